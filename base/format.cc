@@ -10,7 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "base/byte_reader.h"
+#include "base/io/byte_reader.h"
 #include "base/status.h"
 
 namespace profconv {

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "base/byte_source.h"
-#include "base/file.h"
+#include "base/io/byte_source.h"
+#include "base/io/file.h"
 #include "base/status.h"
 
 namespace profconv {

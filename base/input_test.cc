@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
-#include "base/file.h"
 #include "base/format.h"
-#include "base/gzip_writer.h"
-#include "base/line_reader.h"
-#include "testing/status_matchers.h"
-#include "testing/temp_dir.h"
+#include "base/io/file.h"
+#include "base/io/gzip_writer.h"
+#include "base/io/line_reader.h"
+#include "tests/support/status_matchers.h"
+#include "tests/support/temp_dir.h"
 
 namespace profconv {
 namespace {

@@ -14,7 +14,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
-#include "base/file.h"
+#include "base/io/file.h"
 #include "base/path.h"
 #include "base/status.h"
 

@@ -10,10 +10,10 @@
 #include <string>
 #include <thread>
 
-#include "base/file.h"
-#include "base/gzip_writer.h"
-#include "testing/status_matchers.h"
-#include "testing/temp_dir.h"
+#include "base/io/file.h"
+#include "base/io/gzip_writer.h"
+#include "tests/support/status_matchers.h"
+#include "tests/support/temp_dir.h"
 
 namespace profconv {
 namespace {

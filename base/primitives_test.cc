@@ -11,11 +11,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/byte_reader.h"
-#include "base/hash_index.h"
-#include "base/parallel.h"
+#include "base/concurrency/parallel.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/radix_sort.h"
+#include "base/io/byte_reader.h"
 #include "base/path.h"
-#include "base/radix_sort.h"
 #include "base/text.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

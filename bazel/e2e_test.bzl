@@ -1,4 +1,4 @@
-"""End-to-end tests in Python's unittest. testing/e2e.py says how to write one."""
+"""End-to-end tests in Python's unittest. tests/support/e2e.py says how to write one."""
 
 def profconv_e2e_test(name, filters = [], data = [], tags = [], size = "medium", **kwargs):
     """Runs the test cases in NAME.py with the machine's python3.
@@ -15,9 +15,9 @@ def profconv_e2e_test(name, filters = [], data = [], tags = [], size = "medium",
     # Not py_test, which needs a toolchain that differs between Bazel's versions.
     native.sh_test(
         name = name,
-        srcs = ["//testing:run_unittest.py"],
+        srcs = ["//tests/support:run_unittest.py"],
         args = [native.package_name().replace("/", ".") + "." + name],
-        data = [name + ".py", "//testing:python"] + ["//cli:" + program for program in filters] + data,
+        data = [name + ".py", "//tests/support:python"] + ["//cli:" + program for program in filters] + data,
         size = size,
         # Profilers need the real process ids and /tmp, and Go its cache.
         tags = tags + ["e2e", "no-sandbox"],

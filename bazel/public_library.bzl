@@ -3,8 +3,8 @@
 # Within the project a header is "base/input.h", a path that a program may have a file at too.
 _ADD_PREFIX = """sed -E '/^#include "(absl|google)\\//! s|^#include "|&profconv/|' "$1" > "$2" """
 
-def _with_prefix(ctx, part, header):
-    copy = ctx.actions.declare_file("include/profconv/%s/%s" % (part.label.package, header.basename))
+def _with_prefix(ctx, header):
+    copy = ctx.actions.declare_file("include/profconv/%s/%s" % (header.owner.package, header.basename))
     ctx.actions.run_shell(
         command = _ADD_PREFIX,
         arguments = [header.path, copy.path],
@@ -17,7 +17,7 @@ def _with_prefix(ctx, part, header):
 
 def _public_library_impl(ctx):
     headers = [
-        _with_prefix(ctx, part, header)
+        _with_prefix(ctx, header)
         for part in ctx.attr.parts
         for header in part[CcInfo].compilation_context.direct_public_headers
     ]

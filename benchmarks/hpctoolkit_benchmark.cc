@@ -11,7 +11,7 @@
 #include "benchmark/benchmark.h"
 #include "benchmarks/hpctoolkit_database.h"
 #include "converters/hpctoolkit/hpctoolkit.h"
-#include "testing/temp_dir.h"
+#include "tests/support/temp_dir.h"
 
 namespace profconv {
 namespace {

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "benchmark/benchmark.h"
+#include "converters/perf/format/recording.h"
+#include "converters/perf/format/sample.h"
 #include "converters/perf/perf.h"
-#include "converters/perf/recording.h"
-#include "converters/perf/sample.h"
 
 namespace profconv {
 namespace {

@@ -15,8 +15,8 @@
 #include "profile/merge.h"
 #include "report/folded.h"
 #include "report/top.h"
-#include "testing/random_profile.h"
-#include "testing/temp_dir.h"
+#include "tests/support/random_profile.h"
+#include "tests/support/temp_dir.h"
 
 namespace profconv {
 namespace {

@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/file.h"
+#include "base/io/file.h"
 #include "benchmark/benchmark.h"
-#include "symbolize/elf/elf_file.h"
-#include "symbolize/kallsyms.h"
-#include "symbolize/perf_map.h"
+#include "symbolize/jit/perf_map.h"
+#include "symbolize/kernel/kallsyms.h"
+#include "symbolize/native/elf/elf_file.h"
 #include "symbolize/symbolize.h"
 
 namespace profconv {

@@ -1,6 +1,6 @@
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/list_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/list_flags.h"
 #include "converters/hpctoolkit/hpctoolkit.h"
 
 namespace profconv {

@@ -1,9 +1,9 @@
 #include <string>
 
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/flags.h"
-#include "cli/symbol_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/flags.h"
+#include "cli/common/symbol_flags.h"
 #include "converters/legacy/legacy.h"
 
 namespace profconv {

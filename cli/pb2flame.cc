@@ -1,7 +1,7 @@
 #include <string>
 
 #include "base/status.h"
-#include "cli/filter.h"
+#include "cli/common/filter.h"
 #include "report/flame/flame.h"
 
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/symbol_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/symbol_flags.h"
 #include "converters/fetch/fetch.h"
 
 int main(int argc, char** argv) {

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "base/status.h"
-#include "cli/filter.h"
+#include "cli/common/filter.h"
 #include "profile/filter.h"
 
 namespace profconv {

@@ -5,9 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "base/line_reader.h"
+#include "base/io/line_reader.h"
 #include "base/status.h"
-#include "cli/filter.h"
+#include "cli/common/filter.h"
 #include "profile/merge.h"
 
 namespace profconv {

@@ -1,6 +1,6 @@
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/symbol_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/symbol_flags.h"
 
 int main(int argc, char** argv) {
   using profconv::Profile;

@@ -1,9 +1,9 @@
 #include <string>
 
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/flags.h"
-#include "cli/list_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/flags.h"
+#include "cli/common/list_flags.h"
 #include "report/top.h"
 
 int main(int argc, char** argv) {

@@ -1,7 +1,7 @@
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/perf_flags.h"
-#include "cli/symbol_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/perf_flags.h"
+#include "cli/common/symbol_flags.h"
 #include "converters/perf/perf.h"
 
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
 #include "base/status.h"
-#include "cli/filter.h"
-#include "cli/list_flags.h"
+#include "cli/common/filter.h"
+#include "cli/common/list_flags.h"
 #include "converters/stacks/stacks.h"
 
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-# All that the build needs, for any Linux and without root. docs/install.md has the commands.
+# All that the build needs, for any Linux and without root. docs/guide/install.md has the commands.
 name: profconv
 channels:
   - conda-forge

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "profile/profile.h"
 
 namespace profconv {

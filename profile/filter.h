@@ -1,7 +1,7 @@
 #ifndef PROFCONV_PROFILE_FILTER_H_
 #define PROFCONV_PROFILE_FILTER_H_
 
-// Keeping, dropping and relabelling parts of a profile. docs/pipeline.md has the syntax.
+// Keeping, dropping and relabelling parts of a profile. docs/reference/pipeline.md has the syntax.
 
 #include <string>
 #include <utility>

@@ -6,7 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "base/path.h"
 
 namespace profconv {

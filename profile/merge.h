@@ -1,7 +1,7 @@
 #ifndef PROFCONV_PROFILE_MERGE_H_
 #define PROFCONV_PROFILE_MERGE_H_
 
-// Sums and differences of profiles. docs/pipeline.md has the rules for each field.
+// Sums and differences of profiles. docs/reference/pipeline.md has the rules for each field.
 
 #include <memory>
 #include <string>

@@ -9,8 +9,8 @@
 #include "gtest/gtest.h"
 #include "profile/builder.h"
 #include "profile/mapping_traits.h"
-#include "testing/profile_text.h"
-#include "testing/random_profile.h"
+#include "tests/support/profile_text.h"
+#include "tests/support/random_profile.h"
 
 namespace profconv {
 namespace {

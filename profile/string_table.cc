@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "base/text.h"
 
 namespace profconv {

@@ -9,8 +9,8 @@
 
 #include "absl/strings/string_view.h"
 #include "base/diagnostics.h"
+#include "profile/filter/pruner.h"
 #include "profile/profile.h"
-#include "profile/pruner.h"
 
 namespace profconv {
 

@@ -8,7 +8,7 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "profile/profile.h"
 
 namespace profconv {

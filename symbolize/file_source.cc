@@ -12,7 +12,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "profile/mapping_traits.h"
-#include "symbolize/binary_frames.h"
+#include "symbolize/native/binary_frames.h"
 
 namespace profconv {
 namespace {

@@ -2,7 +2,7 @@
 #define PROFCONV_SYMBOLIZE_FILE_SOURCE_H_
 
 #include "profile/profile.h"
-#include "symbolize/binary_finder.h"
+#include "symbolize/locate/binary_finder.h"
 #include "symbolize/source.h"
 
 namespace profconv {

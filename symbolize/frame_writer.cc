@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "profile/mapping_traits.h"
-#include "symbolize/demangle.h"
+#include "symbolize/demangle/demangle.h"
 
 namespace profconv {
 namespace {

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "base/concurrency/task_pool.h"
 #include "profile/builder.h"
 #include "profile/profile.h"
 #include "symbolize/answers.h"
 #include "symbolize/symbolize.h"
-#include "symbolize/task_pool.h"
 
 namespace profconv {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/radix_sort.h"
+#include "base/containers/radix_sort.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "symbolize/frame_writer.h"

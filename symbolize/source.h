@@ -8,12 +8,12 @@
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
+#include "base/concurrency/task_pool.h"
 #include "base/diagnostics.h"
 #include "profile/profile.h"
 #include "symbolize/answers.h"
 #include "symbolize/failure.h"
 #include "symbolize/symbolize.h"
-#include "symbolize/task_pool.h"
 
 namespace profconv {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "base/text.h"
 
 namespace profconv {

@@ -9,11 +9,11 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "profile/mapping_traits.h"
-#include "symbolize/binary_finder.h"
 #include "symbolize/file_source.h"
-#include "symbolize/jit_source.h"
+#include "symbolize/jit/jit_source.h"
 #include "symbolize/kernel/kernel_source.h"
 #include "symbolize/kernel/recorded_kernel.h"
+#include "symbolize/locate/binary_finder.h"
 #include "symbolize/source.h"
 
 namespace profconv {

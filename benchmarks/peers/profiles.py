@@ -6,7 +6,7 @@ import subprocess
 from itertools import accumulate
 from pathlib import Path
 
-from testing import profile_proto as pb
+from tests.support import profile_proto as pb
 
 _CODE_AT = 0x55D0_0000_0000
 

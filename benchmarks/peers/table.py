@@ -14,7 +14,7 @@ from shlex import quote
 
 from benchmarks.peers import profiles, recordings
 from benchmarks.peers.measure import costs
-from testing import profile_proto
+from tests.support import profile_proto
 
 ROOT = Path(__file__).parents[2]
 PERF_REPORT = "perf report --stdio --no-children -g none --no-inline -i"

@@ -10,7 +10,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "base/file.h"
+#include "base/io/file.h"
 #include "base/status.h"
 
 namespace profconv::hpctoolkit {

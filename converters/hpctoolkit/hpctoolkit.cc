@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "converters/hpctoolkit/folder.h"
 #include "converters/hpctoolkit/open.h"
-#include "converters/hpctoolkit/samples.h"
+#include "converters/hpctoolkit/samples/samples.h"
 
 namespace profconv {
 namespace {

@@ -5,11 +5,11 @@
 #include "absl/strings/match.h"
 #include "base/format.h"
 #include "base/status.h"
-#include "converters/hpctoolkit/db_file.h"
-#include "converters/hpctoolkit/experiment.h"
-#include "converters/hpctoolkit/meta_db.h"
-#include "converters/hpctoolkit/profile_db.h"
-#include "converters/hpctoolkit/xml_database.h"
+#include "converters/hpctoolkit/v4/db_file.h"
+#include "converters/hpctoolkit/v4/meta_db.h"
+#include "converters/hpctoolkit/v4/profile_db.h"
+#include "converters/hpctoolkit/xml/experiment.h"
+#include "converters/hpctoolkit/xml/xml_database.h"
 
 namespace profconv::hpctoolkit {
 namespace {

@@ -9,7 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "profile/builder.h"
 #include "profile/profile.h"
 

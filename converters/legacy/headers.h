@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "absl/strings/string_view.h"
-#include "base/byte_reader.h"
+#include "base/io/byte_reader.h"
 
 namespace profconv::legacy {
 

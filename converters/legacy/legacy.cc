@@ -10,8 +10,8 @@
 #include "base/format.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "converters/legacy/formats.h"
-#include "converters/legacy/raw_symbols.h"
+#include "converters/legacy/names/raw_symbols.h"
+#include "converters/legacy/readers/formats.h"
 #include "converters/legacy/scanner.h"
 #include "profile/mapping_traits.h"
 

@@ -26,8 +26,8 @@ struct LegacyOptions {
 };
 
 // Converts a profile in any of the formats that came before profile.proto, which it tells apart by
-// content: docs/legacy.md lists them. The result has run-time addresses, the file's memory map and
-// the names that the file holds; give it to Symbolize for the rest.
+// content: docs/formats/legacy.md lists them. The result has run-time addresses, the file's memory
+// map and the names that the file holds; give it to Symbolize for the rest.
 //
 // A bad row is a warning, and so is a file that is cut short: each gives all that is whole.
 absl::StatusOr<Profile> ConvertLegacy(Input& input, Diagnostics& diagnostics,

@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "base/diagnostics.h"
 #include "base/input.h"
-#include "base/line_reader.h"
+#include "base/io/line_reader.h"
 
 namespace profconv::legacy {
 

@@ -8,9 +8,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "converters/perf/batcher.h"
-#include "converters/perf/event_names.h"
-#include "symbolize/recorded_file.h"
+#include "converters/perf/aggregate/batcher.h"
+#include "converters/perf/format/event_names.h"
+#include "symbolize/locate/recorded_file.h"
 
 namespace profconv::perf {
 namespace {

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "converters/perf/aggregator.h"
-#include "converters/perf/header.h"
+#include "converters/perf/aggregate/aggregator.h"
+#include "converters/perf/format/header.h"
+#include "converters/perf/machine/placement.h"
 #include "converters/perf/perf.h"
-#include "converters/perf/placement.h"
 #include "profile/profile.h"
 
 namespace profconv::perf {

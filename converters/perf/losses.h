@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 #include "base/diagnostics.h"
-#include "converters/perf/record_stream.h"
+#include "converters/perf/format/record_stream.h"
 #include "profile/profile.h"
 
 namespace profconv::perf {

@@ -10,20 +10,20 @@
 #include <memory>
 #include <utility>
 
-#include "base/file.h"
-#include "base/parallel.h"
+#include "base/concurrency/parallel.h"
+#include "base/io/file.h"
 #include "base/status.h"
-#include "converters/perf/aggregator.h"
-#include "converters/perf/batcher.h"
-#include "converters/perf/deferred_chains.h"
+#include "converters/perf/aggregate/aggregator.h"
+#include "converters/perf/aggregate/batcher.h"
 #include "converters/perf/description.h"
-#include "converters/perf/dwarf/dwarf_stacks.h"
-#include "converters/perf/event_names.h"
-#include "converters/perf/jit_dumps.h"
+#include "converters/perf/format/deferred_chains.h"
+#include "converters/perf/format/event_names.h"
+#include "converters/perf/format/recording.h"
 #include "converters/perf/losses.h"
-#include "converters/perf/recording.h"
-#include "symbolize/binary_finder.h"
-#include "symbolize/recorded_file.h"
+#include "converters/perf/machine/jit_dumps.h"
+#include "converters/perf/unwind/dwarf_stacks.h"
+#include "symbolize/locate/binary_finder.h"
+#include "symbolize/locate/recorded_file.h"
 
 namespace profconv {
 namespace perf {

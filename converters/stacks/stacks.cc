@@ -7,9 +7,9 @@
 #include "absl/strings/strip.h"
 #include "base/format.h"
 #include "base/status.h"
-#include "converters/stacks/folded.h"
-#include "converters/stacks/script.h"
-#include "converters/stacks/script_syntax.h"
+#include "converters/stacks/folded/folded.h"
+#include "converters/stacks/perf_script/script.h"
+#include "converters/stacks/perf_script/script_syntax.h"
 
 namespace profconv {
 namespace {

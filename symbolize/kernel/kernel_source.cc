@@ -8,10 +8,10 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "profile/mapping_traits.h"
-#include "symbolize/binary_frames.h"
-#include "symbolize/elf/symbols.h"
 #include "symbolize/kernel/modules.h"
 #include "symbolize/kernel/recorded_kernel.h"
+#include "symbolize/native/binary_frames.h"
+#include "symbolize/native/elf/symbols.h"
 
 namespace profconv {
 namespace {

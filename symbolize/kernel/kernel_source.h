@@ -6,8 +6,8 @@
 
 #include "absl/status/statusor.h"
 #include "profile/profile.h"
-#include "symbolize/binary_finder.h"
 #include "symbolize/kernel/symbol_list.h"
+#include "symbolize/locate/binary_finder.h"
 #include "symbolize/source.h"
 
 namespace profconv {

@@ -11,9 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "base/file.h"
+#include "base/io/file.h"
 #include "base/path.h"
-#include "symbolize/binary_frames.h"
+#include "symbolize/native/binary_frames.h"
 
 namespace profconv {
 namespace {

@@ -1,8 +1,8 @@
 #ifndef PROFCONV_SYMBOLIZE_KERNEL_MODULES_H_
 #define PROFCONV_SYMBOLIZE_KERNEL_MODULES_H_
 
-#include "symbolize/binary_finder.h"
 #include "symbolize/kernel/symbol_list.h"
+#include "symbolize/locate/binary_finder.h"
 #include "symbolize/source.h"
 
 namespace profconv {

@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "absl/strings/strip.h"
-#include "base/file.h"
+#include "base/io/file.h"
 #include "profile/mapping_traits.h"
-#include "symbolize/elf/elf_file.h"
-#include "symbolize/kallsyms.h"
-#include "symbolize/live_system.h"
-#include "symbolize/recorded_file.h"
+#include "symbolize/kernel/kallsyms.h"
+#include "symbolize/locate/live_system.h"
+#include "symbolize/locate/recorded_file.h"
+#include "symbolize/native/elf/elf_file.h"
 
 namespace profconv {
 namespace {

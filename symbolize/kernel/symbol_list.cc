@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "base/file.h"
+#include "base/io/file.h"
 #include "base/status.h"
 #include "symbolize/kernel/recorded_kernel.h"
 

@@ -7,9 +7,9 @@
 
 #include "absl/status/statusor.h"
 #include "profile/profile.h"
-#include "symbolize/binary_finder.h"
 #include "symbolize/failure.h"
-#include "symbolize/kallsyms.h"
+#include "symbolize/kernel/kallsyms.h"
+#include "symbolize/locate/binary_finder.h"
 
 namespace profconv {
 

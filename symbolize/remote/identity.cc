@@ -13,7 +13,7 @@
 #include "base/path.h"
 #include "profile/codec.h"
 #include "profile/mapping_traits.h"
-#include "symbolize/demangle.h"
+#include "symbolize/demangle/demangle.h"
 
 namespace profconv::remote {
 namespace {

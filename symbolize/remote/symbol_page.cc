@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/pprof_pages.h"
 #include "base/status.h"
+#include "converters/fetch/pprof_pages.h"
 #include "symbolize/remote/reply.h"
 
 namespace profconv::remote {

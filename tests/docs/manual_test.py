@@ -2,7 +2,7 @@
 
 import re
 
-from testing import e2e
+from tests.support import e2e
 
 
 def anchors(page):
@@ -14,7 +14,7 @@ class ManualTest(e2e.TestCase):
     def test_every_recipe_of_the_cookbook_runs_and_shows_the_programs_functions(self):
         self.require_perf()
         self.compile("tests/docs/server.c", "server")
-        blocks = re.findall(r"(?s)```sh\n(.*?)```", e2e.data("docs/cookbook.md").read_text())
+        blocks = re.findall(r"(?s)```sh\n(.*?)```", e2e.data("docs/guide/cookbook.md").read_text())
         self.assertGreater(len(blocks), 5)
         for block in blocks:
             # Virtual machines have no cycle counter, and perf's look at BPF programs is slow.
@@ -25,7 +25,7 @@ class ManualTest(e2e.TestCase):
 
     def test_links_between_pages_lead_somewhere(self):
         readme = e2e.data("README.md")
-        pages = [readme, *(readme.parent / "docs").glob("*.md")]
+        pages = [readme, *(readme.parent / "docs").rglob("*.md")]
         linked = set()
         for page in pages:
             for name, anchor in re.findall(

@@ -1,17 +1,17 @@
-"""examples/embed, built in both of the manual's ways. For testing/run_outside_bazel.py."""
+"""examples/embed, built in both of the manual's ways. For tests/support/run_outside_bazel.py."""
 
 import os
 import re
 import shutil
 from collections import Counter
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 ROOT = e2e.quote(e2e.ROOT)
 
 
 def manual_block(language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", e2e.data("docs/library.md").read_text())[0]
+    return re.findall(rf"(?s)```{language}\n(.*?)```", e2e.data("docs/reference/library.md").read_text())[0]
 
 
 class ExampleTest(e2e.TestCase):

@@ -2,7 +2,7 @@
 
 import shutil
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 TOOL = "perf_to_profile --binary=primes"
 CONVERT = f"{TOOL} perf.data"

@@ -2,12 +2,12 @@
 
 import signal
 
-from testing import e2e, profile_proto
 from tests.filter import demo
 from tests.hpctoolkit import model, version4, xml2
 from tests.legacy.support import cpu
 from tests.perf.perf_data import KERNEL, NO_PID, USUAL, Event, Recording
 from tests.remote import mock_server
+from tests.support import e2e, profile_proto
 
 # Each filter with its arguments, and the file that it reads. That of pbfetch is a binary.
 COMMANDS = {

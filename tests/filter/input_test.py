@@ -1,8 +1,8 @@
 """Where a filter reads from, and what it says of an input that it cannot use."""
 
-from testing import profile_proto
 from tests.filter import demo
 from tests.filter.demo import CONVERT, TOOL
+from tests.support import profile_proto
 
 
 class InputTest(demo.TestCase):

@@ -1,12 +1,12 @@
-"""The limits in docs/limits.md that no one converter's tests cover."""
+"""The limits in docs/reference/limits.md that no one converter's tests cover."""
 
 import gzip
 
-from testing import e2e, profile_proto
-from testing.profile_proto import Function, Line, Location, Profile, Sample, ValueType
 from tests.legacy.support import cpu
 from tests.perf.perf_data import Event, Recording
 from tests.remote import mock_server, support
+from tests.support import e2e, profile_proto
+from tests.support.profile_proto import Function, Line, Location, Profile, Sample, ValueType
 
 
 def inlined(locations: int, lines: int) -> bytes:

@@ -5,9 +5,9 @@ import os
 import subprocess
 import time
 
-from testing import profile_proto
 from tests.filter import demo
 from tests.filter.demo import CONVERT, TOOL
+from tests.support import profile_proto
 
 
 class UsageTest(demo.TestCase):

@@ -4,8 +4,9 @@ import random
 import shutil
 from collections import Counter
 
-from testing import e2e
-from testing.profile_proto import (
+from tests.flame.browser import Browser
+from tests.support import e2e
+from tests.support.profile_proto import (
     Function,
     Label,
     Line,
@@ -17,7 +18,6 @@ from testing.profile_proto import (
     from_stacks,
     serialize,
 )
-from tests.flame.browser import Browser
 
 STACKS = {"main;parse;lex": 30, "main;parse": 10, "main;eval;eval;add": 45, "main;eval;lex": 15}
 

@@ -3,8 +3,8 @@
 import csv
 import io
 
-from testing import e2e
 from tests.flame.browser import Browser
+from tests.support import e2e
 
 
 class PipelinesTest(e2e.TestCase):

@@ -1,7 +1,7 @@
 // Spends its time in Parse and Evaluate, in the proportion that its two arguments give.
 #include <stdlib.h>
 
-#include "testing/burn.h"
+#include "tests/support/burn.h"
 
 static void Parse(const char* amount) { Burn(20 * atol(amount)); }
 

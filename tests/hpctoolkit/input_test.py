@@ -4,10 +4,10 @@ import gzip
 import random
 import struct
 
-from testing import profile_proto
 from tests.hpctoolkit import support, version4, xml2
 from tests.hpctoolkit.model import Run, call, line, solver
 from tests.hpctoolkit.support import FORMS, handwritten
+from tests.support import profile_proto
 
 RAW = '<Metric i="0" n="cycles"/>'
 STATEMENT = '<S><M n="0" v="1"/></S>'

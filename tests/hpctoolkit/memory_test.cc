@@ -4,7 +4,7 @@
 
 #include "converters/hpctoolkit/hpctoolkit.h"
 #include "gtest/gtest.h"
-#include "testing/status_matchers.h"
+#include "tests/support/status_matchers.h"
 
 namespace profconv {
 namespace {

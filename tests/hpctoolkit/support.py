@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from testing import e2e, profile_proto
 from tests.hpctoolkit import version4, xml2
 from tests.hpctoolkit.model import Run
+from tests.support import e2e, profile_proto
 
 # Each form of database that can hold the threads' values.
 FORMS: dict[str, Callable[[Run], dict[str, bytes]]] = {

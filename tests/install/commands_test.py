@@ -1,10 +1,10 @@
-"""tools/install and tools/package, as a user runs them. For testing/run_outside_bazel.py."""
+"""tools/install and tools/package, as a user runs them. For tests/support/run_outside_bazel.py."""
 
 import os
 import re
 import shutil
 
-from testing import e2e
+from tests.support import e2e
 
 INSTALL = e2e.quote(e2e.ROOT / "tools/install")
 PACKAGE = e2e.quote(e2e.ROOT / "tools/package")

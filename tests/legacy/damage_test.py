@@ -3,9 +3,9 @@
 import gzip
 import random
 
-from testing import profile_proto
 from tests.legacy import support
 from tests.legacy.support import MAP, cpu, totals
+from tests.support import profile_proto
 
 HEAP = f"""\
 heap profile: 3: 24 [3: 24] @ heapprofile

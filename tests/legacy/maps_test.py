@@ -1,7 +1,7 @@
 """Memory maps."""
 
-from testing.profile_proto import Profile
 from tests.legacy import support
+from tests.support.profile_proto import Profile
 
 GENERATED = "1000-2000 rwxp 00000000 00:00 0\n5000-6000 rwxp 00000000 00:00 0 [anon:v8]\n"
 

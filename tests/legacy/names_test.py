@@ -1,8 +1,8 @@
 """The names that a file holds itself: Go's comments, raw dumps, threadz and Java."""
 
-from testing.profile_proto import Label
 from tests.legacy import support
 from tests.legacy.support import MAP, cpu, totals, types
+from tests.support.profile_proto import Label
 
 GO = """\
 goroutine profile: total 6

@@ -3,9 +3,9 @@
 import random
 from collections import Counter
 
-from testing.profile_proto import Profile, parse
 from tests.legacy import support
 from tests.legacy.support import MAP, cpu
+from tests.support.profile_proto import Profile, parse
 
 ROWS = 60
 FRAMES_TO_HIDE = """

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from testing import e2e
-from testing.profile_proto import Profile, parse
 from tests.legacy import support
 from tests.legacy.support import HEAP_TYPES, types
+from tests.support import e2e
+from tests.support.profile_proto import Profile, parse
 
 SOURCE = "tests/legacy/bakery.cc"
 STOCK = 40 << 20

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterable, Sequence
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 HEAP_TYPES = ["alloc_objects", "alloc_space", "inuse_objects", "inuse_space"]
 LAYOUTS = ["<Q", ">Q", "<I", ">I"]

@@ -2,7 +2,7 @@
 
 import re
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 SSH = """#!/bin/sh
 while [ "$1" = -o ]; do shift 2; done
@@ -20,7 +20,7 @@ class ParallelTest(e2e.TestCase):
         self.write("bin/ssh", SSH).chmod(0o755)
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
         self.recording = e2e.data("testdata/demo/perf.data").read_bytes()
-        manual = e2e.data("docs/many-machines.md").read_text()
+        manual = e2e.data("docs/guide/many-machines.md").read_text()
         blocks = re.findall(r"(?s)```sh\n(.*?)```", manual)
         self.record, self.convert, self.merge, self.merge_as_tree = (
             f"set -e\n{block}" for block in blocks[:4]

@@ -3,9 +3,9 @@
 import gzip
 import random
 
-from testing import profile_proto
 from tests.perf.perf_data import KERNEL, Event, Recording
 from tests.perf.support import APP, KALLSYMS, KERNEL_AT, LIB, WrittenTest, places, started
+from tests.support import profile_proto
 
 WANT = {"lib+1 app+1": 20, "new+1 app+1": 20}
 

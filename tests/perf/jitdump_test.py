@@ -2,10 +2,10 @@
 
 import subprocess
 
-from testing import profile_proto
 from tests.perf.jitdump import JitDump
 from tests.perf.perf_data import Event, Recording
 from tests.perf.support import WrittenTest, started
+from tests.support import profile_proto
 
 CODE = 0x50000
 SCRIPT = """

@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "testing/burn.h"
+#include "tests/support/burn.h"
 
 enum { kMillis = 60 };
 

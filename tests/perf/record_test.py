@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 FUNCTIONS = ("in_child", "in_parent", "in_thread")
 

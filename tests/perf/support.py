@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from pathlib import PurePath
 
-from testing import e2e, profile_proto
 from tests.perf.perf_data import Recording
+from tests.support import e2e, profile_proto
 
 APP, LIB, KERNEL_AT = 0x400000, 0x7F0000000000, 0xFFFFFFFF81000000
 KALLSYMS = "".join(

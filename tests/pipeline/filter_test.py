@@ -2,9 +2,9 @@
 
 import gzip
 
-from testing import profile_proto
-from testing.profile_proto import Label, ValueType
 from tests.pipeline import support
+from tests.support import profile_proto
+from tests.support.profile_proto import Label, ValueType
 
 
 class FrameTest(support.TestCase):

@@ -2,9 +2,9 @@
 
 import random
 
-from testing import profile_proto
-from testing.profile_proto import Label, Location, Mapping, Profile, Sample, ValueType
 from tests.pipeline import support
+from tests.support import profile_proto
+from tests.support.profile_proto import Label, Location, Mapping, Profile, Sample, ValueType
 
 KERNEL = 0xFFFFFFFF81000000
 

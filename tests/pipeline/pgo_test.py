@@ -2,7 +2,7 @@
 
 import re
 
-from testing import e2e
+from tests.support import e2e
 
 
 class PgoTest(e2e.TestCase):

@@ -2,8 +2,8 @@
 
 import re
 
-from testing import profile_proto
 from tests.pipeline import support
+from tests.support import profile_proto
 
 FILTERS = [
     "--focus=^parse",

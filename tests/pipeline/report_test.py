@@ -5,9 +5,9 @@ import pty
 import textwrap
 from collections import Counter
 
-from testing import profile_proto
-from testing.profile_proto import Label
 from tests.pipeline import support
+from tests.support import profile_proto
+from tests.support.profile_proto import Label
 
 BEFORE = {"main;parse|lex": 30, "main;parse": 10, "main;eval;eval;add": 60}
 AFTER = {"main;parse|lex": 5, "main;eval;eval;add": 70}

@@ -6,8 +6,8 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from testing import e2e, profile_proto
-from testing.profile_proto import Function, Label, Line, Location, Mapping, Profile, Sample
+from tests.support import e2e, profile_proto
+from tests.support.profile_proto import Function, Label, Line, Location, Mapping, Profile, Sample
 
 _NAMES = ["main", "parse", "parse_list", "lex", "eval", "add", "ns::Map::find", "malloc", "sbrk"]
 _BINARIES = {"/bin/app": "aa11", "/lib/libm.so.6": "bb22", "/lib/libz.so.1": ""}

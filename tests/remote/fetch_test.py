@@ -8,7 +8,6 @@ import socket
 import subprocess
 import time
 
-from testing import profile_proto
 from tests.remote import support
 from tests.remote.mock_server import (
     HANG_UP,
@@ -22,6 +21,7 @@ from tests.remote.mock_server import (
     site,
 )
 from tests.remote.support import BARE, NAMED, NAMES, SYMBOLS
+from tests.support import profile_proto
 
 MIB = 1 << 20
 PROFILE = Reply(profile_proto.serialize(support.of_addresses(NAMES)))

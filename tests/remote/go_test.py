@@ -1,10 +1,10 @@
 """--remote against a real net/http/pprof server."""
 
-from testing import profile_proto
-from testing.profile_proto import Mapping
 from tests.remote import support
 from tests.remote.mock_server import Reply, site
 from tests.remote.support import at, get, names_in, of_addresses, of_stacks
+from tests.support import profile_proto
+from tests.support.profile_proto import Mapping
 
 
 def code(server: str, count: int, prefix: str = "") -> dict[int, str]:

@@ -7,10 +7,10 @@ import subprocess
 import time
 from collections.abc import Iterator
 
-from testing import e2e
 from tests.remote import support
 from tests.remote.mock_server import HANG_UP, SILENCE, TUNNEL, Reply, Request, always, in_turn, site
 from tests.remote.support import SHOP, SYMBOLS
+from tests.support import e2e
 
 PAGE = "/pprof/symbol"
 

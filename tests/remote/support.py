@@ -11,9 +11,17 @@ from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 
-from testing import e2e, profile_proto
-from testing.profile_proto import Function, Line, Location, Mapping, Profile, Sample, ValueType
 from tests.remote.mock_server import Page, Server, gperftools_symbols, site
+from tests.support import e2e, profile_proto
+from tests.support.profile_proto import (
+    Function,
+    Line,
+    Location,
+    Mapping,
+    Profile,
+    Sample,
+    ValueType,
+)
 
 NAMES = {0x1010: "_ZN4shop4SellEi", 0x1020: "main"}
 NAMED = {"main;shop::Sell": 5}

@@ -1,7 +1,5 @@
 """--remote against symbol pages in the style of gperftools and brpc: what is asked and believed."""
 
-from testing import profile_proto
-from testing.profile_proto import Mapping
 from tests.remote import support
 from tests.remote.mock_server import (
     Reply,
@@ -13,6 +11,8 @@ from tests.remote.mock_server import (
     site,
 )
 from tests.remote.support import NAMES, SHOP, SYMBOLS, at, names_in, of_addresses, of_stacks
+from tests.support import profile_proto
+from tests.support.profile_proto import Mapping
 
 APP = Mapping(0x1000, 0x2000, 0, "/gone/shop")
 MANY = {0x7F0000000000 + 16 * i: f"f{i // 4}" for i in range(100_000)}

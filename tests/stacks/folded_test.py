@@ -4,7 +4,7 @@ import gzip
 import random
 from collections import Counter
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 TEXT = "main;parse;lex 30\nmain;parse 10\nmain;operator new(unsigned long) 7\n"
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from testing import e2e
-from testing.profile_proto import Profile, Sample
+from tests.support import e2e
+from tests.support.profile_proto import Profile, Sample
 
 THREADS = {"pool 12", "tmux: server", "cafe", "a;b [003]"}
 

@@ -4,7 +4,7 @@ import random
 import re
 import textwrap
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 CHAINS = """\
 app 4021/4022 [001]  70.000100:     250000 cpu-clock:pppH:

@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <thread>
 
-#include "testing/burn.h"
+#include "tests/support/burn.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from testing import e2e
+from tests.support import e2e
 from tests.symbols.support import SOURCES, Frames, Image, SymbolTest, names_of
 
 CLANG = "clang++-19"

@@ -4,7 +4,7 @@ import os
 import tempfile
 import time
 
-from testing import profile_proto
+from tests.support import profile_proto
 from tests.symbols.support import IN_HOT, PAGE, ChainTest, Image, names_of
 
 PRESUMED = "only times and size match"

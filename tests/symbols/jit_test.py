@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from testing import e2e
-from testing.profile_proto import Mapping
+from tests.support import e2e
+from tests.support.profile_proto import Mapping
 from tests.symbols.support import SOURCES, SymbolTest, frames_at, names_of, profile_of
 
 CODE_AT = 0x7F0000001000

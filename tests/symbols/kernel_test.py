@@ -4,7 +4,7 @@ import re
 import struct
 from pathlib import Path
 
-from testing.profile_proto import Mapping
+from tests.support.profile_proto import Mapping
 from tests.symbols.support import Image, SymbolTest, frames_at, names_of, profile_of
 
 LINKED_AT = 0xFFFFFFFF81000000

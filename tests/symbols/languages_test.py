@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from testing import e2e
+from tests.support import e2e
 from tests.symbols.support import SOURCES, Image, SymbolTest, names_of
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 
-from testing import profile_proto
+from tests.support import profile_proto
 from tests.symbols.support import IN_HOT, ChainTest, Image, names_of
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from testing import e2e, profile_proto
-from testing.profile_proto import Location, Mapping, Profile, Sample, ValueType
+from tests.support import e2e, profile_proto
+from tests.support.profile_proto import Location, Mapping, Profile, Sample, ValueType
 
 PAGE = 4096
 LOADED_AT = 0x7F12_3400_0000

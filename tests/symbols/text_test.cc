@@ -10,11 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "gtest/gtest.h"
-#include "symbolize/binary_finder.h"
-#include "symbolize/demangle.h"
-#include "symbolize/java_names.h"
-#include "symbolize/kallsyms.h"
-#include "symbolize/perf_map.h"
+#include "symbolize/demangle/demangle.h"
+#include "symbolize/demangle/java_names.h"
+#include "symbolize/jit/perf_map.h"
+#include "symbolize/kernel/kallsyms.h"
+#include "symbolize/locate/binary_finder.h"
 
 namespace profconv {
 namespace {

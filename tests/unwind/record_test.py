@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import zip_longest
 
-from testing import e2e, profile_proto
+from tests.support import e2e, profile_proto
 
 FLAGS = "-O2 -fomit-frame-pointer -fno-optimize-sibling-calls -pthread"
 MAIN = r"_start;\S+;main;repeat"

@@ -6,8 +6,8 @@ import statistics
 from dataclasses import replace
 from itertools import pairwise
 
-from testing import e2e, profile_proto
-from testing.profile_proto import Sample
+from tests.support import e2e, profile_proto
+from tests.support.profile_proto import Sample
 from tests.unwind import tracer
 from tests.unwind.tracer import Trace
 

@@ -11,8 +11,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from testing import e2e
 from tests.perf.perf_data import USER, USUAL, Event, Recording
+from tests.support import e2e
 
 PID = 10
 TRAP = 5

@@ -1,0 +1,49 @@
+#ifndef PROFCONV_BASE_CONCURRENCY_PARALLEL_H_
+#define PROFCONV_BASE_CONCURRENCY_PARALLEL_H_
+
+#include <cstddef>
+#include <memory>
+
+#include "absl/functional/function_ref.h"
+
+namespace profconv {
+
+// The number of threads to use for an option's value: itself if positive, else the cores that this
+// process may run on.
+int ThreadCount(int requested);
+
+// Calls `work(i)` for each i below `count`, starting them in order, on up to ThreadCount(threads)
+// threads, of which the caller's is one.
+void ParallelFor(size_t count, int threads, absl::FunctionRef<void(size_t)> work);
+
+// Runs jobs in parallel and then their second halves one at a time, in the order of submission.
+// What the second halves build is thus the same at any number of threads.
+//
+// The submitting thread counts as one of the threads: it works whenever the queue is full, which
+// bounds the memory of the jobs in flight.
+class OrderedPipeline {
+ public:
+  class Job {
+   public:
+    virtual ~Job() = default;
+    // `worker` is below ThreadCount(threads), and no two jobs run on one worker at once.
+    virtual void Run(int worker) = 0;
+    virtual void Commit() = 0;
+  };
+
+  explicit OrderedPipeline(int threads);
+  ~OrderedPipeline();  // Waits for all jobs.
+
+  void Submit(std::unique_ptr<Job> job);
+
+  // Returns once every job so far is committed.
+  void Wait();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace profconv
+
+#endif  // PROFCONV_BASE_CONCURRENCY_PARALLEL_H_

@@ -1,0 +1,171 @@
+#include "cli/common/filter.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "base/io/file.h"
+#include "base/status.h"
+#include "cli/common/fatal_signals.h"
+#include "cli/common/version.h"
+#include "profile/codec.h"
+
+namespace profconv::cli {
+namespace {
+
+// glibc would hand each large buffer back to the kernel, and the next would fault its pages in
+// anew.
+void KeepFreedMemory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
+constexpr int kFailure = 1;
+constexpr int kUsageFailure = 2;
+
+std::string Help(const Usage& usage, const Flags& flags) {
+  std::string help = absl::StrCat("Usage: ", usage.name, " [OPTION]... ", usage.arguments, "\n",
+                                  usage.summary, "\n", flags.Help(), "\nExamples:\n");
+  for (const absl::string_view line : absl::StrSplit(usage.examples, '\n', absl::SkipEmpty())) {
+    absl::StrAppend(&help, "  ", line, "\n");
+  }
+  return help;
+}
+
+// The reader has what it wants, as `head` does.
+bool IsClosedPipe(const absl::Status& status) {
+  return absl::EndsWith(status.message(), FileError("", EPIPE).message());
+}
+
+// After `2>&-` the output would get descriptor 2, and the warnings with it. Each closed descriptor
+// is opened the wrong way round, so that using it still fails.
+void ReserveStandardDescriptors() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+}  // namespace
+
+Filter::Filter(const Usage& usage) : usage_(usage), console_(usage.name) {}
+
+void Filter::RunToProfile(int argc, char** argv,
+                          absl::FunctionRef<absl::StatusOr<Profile>()> make) {
+  Start(argc, argv);
+  if (output_->is_terminal()) {
+    UsageError("a profile is not written to a terminal: give -o FILE, redirect, or pipe to pbtop");
+  }
+  const absl::StatusOr<Profile> profile = make();
+  Check(profile.status());
+  CheckStrict();
+  WriteOptions options;
+  options.threads = threads_;
+  Finish(WriteProfile(*profile, *output_, options));
+}
+
+void Filter::RunToText(int argc, char** argv,
+                       absl::FunctionRef<absl::StatusOr<std::string>()> make) {
+  Start(argc, argv);
+  const absl::StatusOr<std::string> text = make();
+  Check(text.status());
+  CheckStrict();
+  console_.EndProgress();
+  Finish(output_->Write(*text));
+}
+
+absl::StatusOr<Input> Filter::OpenInput() {
+  if (!arguments_.empty()) return Input::Open(arguments_.front());
+  if (isatty(STDIN_FILENO) != 0) UsageError("no input: name a file, or pipe one in");
+  return Input::Open("-");
+}
+
+absl::StatusOr<Profile> Filter::ReadInputProfile() {
+  ASSIGN_OR_RETURN(Input input, OpenInput());
+  input_name_ = std::string(input.name());
+  return ReadProfile(input);
+}
+
+absl::Status Filter::AboutInput(const absl::Status& status) const {
+  return status.ok() ? status : BadInput(input_name_, status.message());
+}
+
+void Filter::UsageError(absl::string_view message) {
+  console_.Error(absl::StrCat(message, "; see ", usage_.name, " --help"));
+  Exit(kUsageFailure);
+}
+
+void Filter::Start(int argc, char** argv) {
+  KeepFreedMemory();
+  ReserveStandardDescriptors();
+  bool quiet = false;
+  bool help = false;
+  bool version = false;
+  flags_.Section("Options of every filter");
+  flags_.Add("-i, --input=PATH", "the input, as an alternative to an argument", &arguments_);
+  flags_.Add("-o, --output=PATH", "write here, not to standard output", &output_path_);
+  flags_.Add("-f, --overwrite", "replace the output file if it exists", &force_);
+  flags_.Add("--threads=N", "use at most N threads (default: one for each core)", &threads_);
+  flags_.Add("--strict", "fail on any warning, before anything is written", &strict_);
+  flags_.Add("-q, --quiet", "hide warnings, notes and progress", &quiet);
+  flags_.Add("-h, --help", "show this help", &help);
+  flags_.Add("--version", "show the version", &version);
+
+  const absl::StatusOr<std::vector<std::string>> positional = flags_.Parse(argc, argv);
+  if (!positional.ok()) UsageError(positional.status().message());
+  if (help) PrintAndExit(Help(usage_, flags_));
+  if (version) PrintAndExit(absl::StrCat(usage_.name, " (profconv) ", kVersion, "\n"));
+  arguments_.insert(arguments_.end(), positional->begin(), positional->end());
+  if (arguments_.size() > 1 && !absl::StrContains(usage_.arguments, "...")) {
+    UsageError(absl::StrCat("takes one input, not both ", arguments_[0], " and ", arguments_[1]));
+  }
+  if (output_path_.empty()) UsageError("-o needs a path");
+  console_.set_quiet(quiet);
+
+  auto output =
+      Output::Open(output_path_, force_ ? Output::IfExists::kReplace : Output::IfExists::kFail);
+  Check(output.status());
+  output_ = *std::move(output);
+  HandleFatalSignals(usage_.name, output_.get());
+  console_.WatchForSilentWork();
+}
+
+void Filter::CheckStrict() {
+  if (!strict_ || console_.first_warning().empty()) return;
+  console_.Error(absl::StrCat("stopped by --strict: ", console_.first_warning()));
+  Exit(kFailure);
+}
+
+void Filter::Check(const absl::Status& status) {
+  if (status.ok()) return;
+  const absl::string_view remedy = absl::IsAlreadyExists(status) ? "; -f replaces it" : "";
+  // Before the message, which may go to the same file.
+  if (output_ != nullptr) output_->Abandon();
+  console_.Error(absl::StrCat(status.message(), remedy));
+  Exit(kFailure);
+}
+
+void Filter::Finish(const absl::Status& written) {
+  if (!IsClosedPipe(written)) Check(written.ok() ? output_->Commit() : written);
+  Exit(EXIT_SUCCESS);
+}
+
+void Filter::PrintAndExit(absl::string_view text) {
+  Check(WriteAll(STDOUT_FILENO, "standard output", text));
+  Exit(EXIT_SUCCESS);
+}
+
+void Filter::Exit(int status) {
+  console_.EndProgress();
+  if (output_ != nullptr) output_->Abandon();
+  std::_Exit(status);
+}
+
+}  // namespace profconv::cli

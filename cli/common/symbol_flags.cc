@@ -1,0 +1,77 @@
+#include "cli/common/symbol_flags.h"
+
+#include <memory>
+
+#include "base/http/url.h"
+#include "base/status.h"
+#include "symbolize/remote/remote.h"
+
+namespace profconv::cli {
+
+SymbolFlags::SymbolFlags(Filter& filter) : filter_(filter) {
+  Flags& flags = filter.flags();
+  flags.Section("Symbols");
+  flags.AddChoice("--symbolize=all|none", "none keeps only addresses and build IDs", &enabled_,
+                  {{"all", true}, {"none", false}});
+  flags.Add("--binary=FILE", "a profiled binary or its debug file (repeatable)", &paths_.binaries);
+  flags.Add("--symfs=DIR", "the root of the profiled machine or container", &paths_.symfs);
+  flags.Add("--debug-dir=DIR", "another place for debug files (repeatable)", &paths_.debug_dirs);
+  flags.Add("--kallsyms=FILE", "a copy of the profiled /proc/kallsyms", &paths_.kallsyms);
+  flags.Add("--vmlinux=FILE", "the profiled kernel, for lines too", &paths_.vmlinux);
+  flags.Add("--jit-dir=DIR", "where perf-PID.map and jit-PID.dump files are", &paths_.jit_dir);
+  flags.Add("--jit-map=FILE", "the perf map of a profile of one process", &paths_.jit_map);
+  flags.AddChoice("--demangle=STYLE", "short (the default), templates, full or none",
+                  &options_.demangle,
+                  {{"short", DemangleStyle::kShort},
+                   {"templates", DemangleStyle::kTemplates},
+                   {"full", DemangleStyle::kFull},
+                   {"none", DemangleStyle::kNone}});
+  // The value is checked later, because the parser's message would quote a password in it.
+  flags.Add("--remote=URL",
+            "ask the running process for the names that files do not give; HOST:PORT is enough",
+            [this](absl::string_view url) {
+              remote_ = std::string(url);
+              return absl::OkStatus();
+            });
+  flags.Add("--trust-remote", "take its names even if it seems to run another program",
+            &trust_remote_);
+  http_.Declare(flags);
+}
+
+BinaryStore& SymbolFlags::binaries() {
+  if (!binaries_) binaries_.emplace(paths_);
+  return *binaries_;
+}
+
+absl::Status SymbolFlags::Check() {
+  RETURN_IF_ERROR(CheckRemote());
+  Profile empty;
+  return IdentifyBinaries(empty, binaries());
+}
+
+absl::Status SymbolFlags::CheckRemote() {
+  if (remote_) {
+    const absl::Status status = Url::Parse(*remote_).status();
+    if (!status.ok()) filter_.UsageError(absl::StrCat("--remote: ", status.message()));
+  }
+  return http_.Finish(filter_);
+}
+
+absl::Status SymbolFlags::Symbolize(Profile& profile, const std::string& own_page) {
+  RETURN_IF_ERROR(CheckRemote());
+  if (!enabled_) return IdentifyBinaries(profile, binaries(), filter_.diagnostics());
+  std::shared_ptr<SymbolSource> server;
+  if (remote_ || !own_page.empty()) {
+    RemoteOptions remote;
+    remote.http = http_.options();
+    remote.max_reply_size = http_.max_reply_size().value_or(remote.max_reply_size);
+    remote.verify = remote_ && !trust_remote_;
+    ASSIGN_OR_RETURN(server, NewRemoteSource(remote_.value_or(own_page), remote));
+  }
+  SymbolizeOptions options = options_;
+  options.threads = filter_.threads();
+  options.last_source = server.get();
+  return profconv::Symbolize(profile, binaries(), filter_.diagnostics(), options);
+}
+
+}  // namespace profconv::cli

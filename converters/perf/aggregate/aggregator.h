@@ -1,0 +1,54 @@
+#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_AGGREGATOR_H_
+#define PROFCONV_CONVERTERS_PERF_AGGREGATE_AGGREGATOR_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "converters/perf/aggregate/labels.h"
+#include "converters/perf/aggregate/mapper.h"
+#include "converters/perf/aggregate/tally.h"
+#include "profile/builder.h"
+
+namespace profconv::perf {
+
+// What one event has in the profile.
+struct EventTotal {
+  size_t column = SIZE_MAX;  // Of its samples, followed by that of its periods. None at first.
+  uint64_t samples = 0;
+};
+
+// The last stage of a conversion: adds tallies to a profile, one at a time. Memory grows with the
+// distinct stacks. The profile's columns have no sample types yet, and some may be spare.
+class Aggregator {
+ public:
+  Aggregator(const Labeler& labeler, Profile& profile)
+      : labeler_(labeler), builder_(profile), mapper_(profile) {}
+
+  void Add(const Tally& tally);
+
+  Mapper& mapper() { return mapper_; }
+  const std::vector<EventTotal>& totals() const { return totals_; }  // By event; it may be short.
+  uint64_t damaged_samples() const { return damaged_samples_; }
+
+ private:
+  void PrepareStacks(const Tally& tally);
+  EventTotal& TotalOf(const Event& event);
+
+  const Labeler& labeler_;
+  ProfileBuilder builder_;
+  Mapper mapper_;
+  std::vector<EventTotal> totals_;
+  size_t used_columns_ = 0;
+  uint64_t damaged_samples_ = 0;
+
+  // Of the present tally.
+  std::vector<LocationId> locations_;  // By frame.
+  std::vector<LocationId> stacks_;
+  std::vector<ProfileBuilder::SampleKey> keys_;  // By row,
+  std::vector<size_t> samples_;                  // as are these.
+  std::vector<Label> labels_;
+};
+
+}  // namespace profconv::perf
+
+#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_AGGREGATOR_H_

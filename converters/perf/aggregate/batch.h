@@ -1,0 +1,33 @@
+#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCH_H_
+#define PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCH_H_
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "converters/perf/format/event.h"
+#include "converters/perf/format/record_stream.h"
+#include "converters/perf/machine/machine.h"
+
+namespace profconv::perf {
+
+// Samples with all that is needed to decode them on any thread.
+struct Batch {
+  struct Item {
+    const char* record;
+    const Event* event;
+    const Context* context;
+    // Set where the sample counts for a member of its event's group, with this period.
+    const Event* member = nullptr;
+    uint64_t member_period = 0;
+    bool is_packed_off_cpu = false;  // See UnpackOffCpuSample.
+  };
+
+  std::vector<Item> items;
+  std::deque<Context> contexts;
+  std::vector<BlockOwner> owners;
+};
+
+}  // namespace profconv::perf
+
+#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCH_H_

@@ -1,0 +1,145 @@
+#include "converters/perf/aggregate/mapper.h"
+
+#include <algorithm>
+#include <map>
+
+#include "profile/mapping_traits.h"
+
+namespace profconv::perf {
+namespace {
+
+constexpr uint64_t kPageMask = 4095;
+
+// perf's command is the main program unless it is a mere launcher, such as `timeout` or `sh`, which
+// shows in that another program has this many times its samples.
+constexpr uint64_t kLauncherRatio = 20;
+
+// A sparse image's mapping covers just the pages that were sampled.
+void Cover(RuntimeAddress address, Mapping& mapping) {
+  const RuntimeAddress start(address.value() & ~kPageMask);
+  const RuntimeAddress limit(std::min(address.value() | kPageMask, UINT64_MAX - 1) + 1);
+  mapping.start = mapping.limit == RuntimeAddress() ? start : std::min(mapping.start, start);
+  mapping.limit = std::max(mapping.limit, limit);
+  mapping.offset = FileOffset(mapping.start.value());
+}
+
+LocationIndex::Key KeyOf(const Frame& frame) {
+  if (frame.placement == nullptr) return {frame.address.value(), kNoMapping};
+  return {frame.address - frame.placement->start, frame.placement->segment};
+}
+
+}  // namespace
+
+void Mapper::Locate(absl::Span<const Frame> frames, std::vector<LocationId>& locations) {
+  constexpr size_t kLookAhead = 24;
+  locations.resize(frames.size());
+  auto next = static_cast<LocationId>(profile_.locations.size());
+  const Placement* last = nullptr;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const Frame* frame = frames.data() + i;
+    if (i + kLookAhead < frames.size()) index_.Prefetch(KeyOf(frame[kLookAhead]));
+    if (frame->placement != last && frame->placement != nullptr) Visit(*(last = frame->placement));
+    const LocationIndex::Key key = KeyOf(*frame);
+    locations[i] = index_.FindOrAdd(key, next);
+    if (locations[i] != next) continue;
+    const RuntimeAddress base =
+        frame->placement != nullptr ? segments_[key.segment].home->start : RuntimeAddress();
+    next = profile_.locations.Add({key.segment, base + key.distance}) + 1;
+  }
+}
+
+void Mapper::Visit(const Placement& placement) {
+  if (placement.segment >= segments_.size()) segments_.resize(placement.segment + 1);
+  Segment& segment = segments_[placement.segment];
+  if (segment.home == nullptr) {
+    segment.home = &placement;
+    order_.push_back(placement.segment);
+  }
+  segment.size = std::max(segment.size, placement.limit - placement.start);
+  segment.is_rebased = segment.is_rebased || placement.start != segment.home->start;
+}
+
+void Mapper::CountSamples(const Placement* program, uint64_t samples) {
+  if (program == nullptr) return;
+  const auto [entry, is_new] = program_indices_.try_emplace(program->image, programs_.size());
+  if (is_new) programs_.push_back({program});
+  programs_[entry->second].samples += samples;
+}
+
+const Placement* Mapper::MainProgram(const Placement* first_started) const {
+  if (programs_.empty()) return first_started;
+  const Program& busiest =
+      *std::max_element(programs_.begin(), programs_.end(),
+                        [](const Program& a, const Program& b) { return a.samples < b.samples; });
+  const auto first =
+      program_indices_.find(first_started != nullptr ? first_started->image : nullptr);
+  const bool is_launcher = first == program_indices_.end() ||
+                           programs_[first->second].samples * kLauncherRatio < busiest.samples;
+  return is_launcher ? busiest.placement : first_started;
+}
+
+// The main program comes first, even if no sample fell in it.
+std::vector<uint32_t> Mapper::SegmentsInOrder(const Placement* main_program) {
+  if (main_program == nullptr) return order_;
+  const auto is_main = [&](uint32_t segment) {
+    return segments_[segment].home->image == main_program->image;
+  };
+  if (std::none_of(order_.begin(), order_.end(), is_main)) Visit(*main_program);
+  std::vector<uint32_t> order = order_;
+  std::stable_partition(order.begin(), order.end(), is_main);
+  return order;
+}
+
+void Mapper::Finish(const Placements& placements, const Placement* first_started) {
+  NameJitCode();
+  const std::vector<uint32_t> order = SegmentsInOrder(MainProgram(first_started));
+  std::vector<MappingId> mapping_of(segments_.size());
+  absl::flat_hash_map<const Image*, MappingId> sparse_mappings;
+  for (const uint32_t index : order) {
+    const Image* image = segments_[index].home->image;
+    const MappingId next = profile_.mappings.size();
+    mapping_of[index] =
+        image->IsSparse() ? sparse_mappings.try_emplace(image, next).first->second : next;
+    if (mapping_of[index] == next) AddMapping(segments_[index], placements);
+  }
+  for (LocationId id = 0; id < profile_.locations.size(); ++id) {
+    Location& location = profile_.locations[id];
+    if (location.mapping == kNoMapping) continue;
+    const Placement& home = *segments_[location.mapping].home;
+    location.mapping = mapping_of[location.mapping];
+    if (home.image->IsSparse()) Cover(location.address, profile_.mappings[location.mapping]);
+  }
+  if (!profile_.functions.empty()) DescribeMappings(profile_);
+}
+
+void Mapper::AddMapping(const Segment& segment, const Placements& placements) {
+  const Image& image = *segment.home->image;
+  Mapping& mapping = profile_.mappings.emplace_back();
+  mapping.start = segment.home->start;
+  mapping.limit = mapping.start + segment.size;
+  mapping.offset = segment.home->offset;
+  mapping.file = profile_.strings.Intern(image.name);
+  mapping.build_id = profile_.strings.Intern(placements.BuildIdOf(image));
+  mapping.inode = image.inode;
+  mapping.inode_generation = image.generation;
+  if (segment.is_rebased) AddMark(profile_, mapping, Mark::kRebased);
+}
+
+void Mapper::NameJitCode() {
+  const auto is_jit_code = [&](uint32_t segment) {
+    return segment != kNoMapping && segments_[segment].home->jit_code != nullptr;
+  };
+  if (std::none_of(order_.begin(), order_.end(), is_jit_code)) return;
+  std::map<uint32_t, std::vector<LocationId>> by_segment;
+  for (LocationId id = 0; id < profile_.locations.size(); ++id) {
+    const uint32_t segment = profile_.locations[id].mapping;
+    if (is_jit_code(segment)) by_segment[segment].push_back(id);
+  }
+  ProfileBuilder builder(profile_);
+  for (const auto& [segment, locations] : by_segment) {
+    const Placement& placement = *segments_[segment].home;
+    placement.jit_code->Name(placement, locations, builder);
+  }
+}
+
+}  // namespace profconv::perf

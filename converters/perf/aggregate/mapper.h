@@ -1,0 +1,60 @@
+#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_MAPPER_H_
+#define PROFCONV_CONVERTERS_PERF_AGGREGATE_MAPPER_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "converters/perf/aggregate/frame_placer.h"
+#include "converters/perf/aggregate/location_index.h"
+#include "converters/perf/machine/placement.h"
+#include "profile/profile.h"
+
+namespace profconv::perf {
+
+// Gives frames their locations, and in the end gives the profile its mappings.
+//
+// All processes' placements of a segment share one mapping, at the address of the first to be
+// sampled, so that the same code has the same location in each.
+class Mapper {
+ public:
+  explicit Mapper(Profile& profile) : profile_(profile) {}
+
+  // Sets `locations` to one for each frame.
+  void Locate(absl::Span<const Frame> frames, std::vector<LocationId>& locations);
+
+  // Counts samples of a process that runs this program.
+  void CountSamples(const Placement* program, uint64_t samples);
+
+  // Until this is called, locations hold segments in place of mappings.
+  void Finish(const Placements& placements, const Placement* first_started);
+
+ private:
+  struct Segment {
+    const Placement* home = nullptr;  // Null while it has no location.
+    bool is_rebased = false;
+    uint64_t size = 0;  // The longest that a placement of it was.
+  };
+
+  struct Program {
+    const Placement* placement;
+    uint64_t samples = 0;
+  };
+
+  void AddMapping(const Segment& segment, const Placements& placements);
+  void NameJitCode();
+  void Visit(const Placement& placement);
+  const Placement* MainProgram(const Placement* first_started) const;
+  std::vector<uint32_t> SegmentsInOrder(const Placement* main_program);
+
+  Profile& profile_;
+  LocationIndex index_;
+  std::vector<Segment> segments_;
+  std::vector<uint32_t> order_;  // Segments as they were first sampled.
+  absl::flat_hash_map<const Image*, size_t> program_indices_;
+  std::vector<Program> programs_;
+};
+
+}  // namespace profconv::perf
+
+#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_MAPPER_H_

@@ -1,0 +1,65 @@
+#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_TALLY_H_
+#define PROFCONV_CONVERTERS_PERF_AGGREGATE_TALLY_H_
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/containers/hash_index.h"
+#include "converters/perf/aggregate/batch.h"
+#include "converters/perf/aggregate/labels.h"
+#include "converters/perf/aggregate/stack_walker.h"
+
+namespace profconv::perf {
+
+// A batch's samples as stacks, with those that are evidently the same added up.
+struct Tally {
+  struct Row {
+    const Event* event;    // Whose record it was.
+    const Event* counted;  // What it counts for.
+    const Context* context;
+    uint32_t stack_end;  // Its stack follows that of the row before.
+    uint64_t samples;
+    uint64_t period;
+  };
+
+  std::vector<Row> rows;
+  std::vector<uint32_t> stacks;  // Indices into `frames`.
+  std::vector<Frame> frames;
+  std::vector<uint64_t> label_numbers;  // Equally many for each row.
+  uint64_t damaged_samples = 0;
+};
+
+// The parallel stage of a conversion. Each thread needs its own.
+class Tallier {
+ public:
+  Tallier(const Labeler& labeler, StackWalker walker)
+      : labeler_(labeler), walker_(std::move(walker)) {}
+
+  Tally Run(const Batch& batch);
+
+ private:
+  // What a row's stack was made from.
+  struct Source {
+    CpuMode mode;
+    uint32_t epoch;
+    uint64_t ip;
+    uint64_t link_register;
+    absl::string_view callchain;
+  };
+
+  void AddRow(const Batch::Item& item, const Sample& sample, uint32_t epoch, Tally& tally);
+  uint32_t FindRow(const Batch::Item& item, const Sample& sample, uint32_t epoch,
+                   const Tally& tally);
+
+  const Labeler& labeler_;
+  StackWalker walker_;
+  HashIndex index_;
+  std::vector<Source> sources_;  // By row.
+  std::vector<uint64_t> numbers_;
+  size_t last_stacks_size_ = 0;
+};
+
+}  // namespace profconv::perf
+
+#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_TALLY_H_

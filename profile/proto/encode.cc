@@ -1,0 +1,263 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/containers/hash_index.h"
+#include "base/io/gzip_writer.h"
+#include "base/status.h"
+#include "google/protobuf/io/coded_stream.h"
+#include "profile/codec.h"
+#include "profile/profile.pb.h"
+
+namespace profconv {
+namespace {
+
+using ::google::protobuf::io::CodedOutputStream;
+
+constexpr size_t kPieceSize = size_t{256} << 10;
+constexpr size_t kMaxVarintSize = 10;
+
+// As WriteVarint64ToArray, without a branch on the size, which cannot be predicted for the ids in a
+// stack. It may write past the end that it gives, but not past kMaxVarintSize.
+[[gnu::always_inline]] inline uint8_t* WriteVarint(uint64_t value, uint8_t* at) {
+  if (value >> 28 != 0) return CodedOutputStream::WriteVarint64ToArray(value, at);
+  auto word = static_cast<uint32_t>(value);
+  word += (word & ~0x3fffU) * 3;  // Each half has 14 bits,
+  word += word & 0x3f803f80;      // and each byte 7.
+  const int more = (31 - __builtin_clz(word | 1)) / 8;
+  CodedOutputStream::WriteLittleEndian32ToArray(word | 0x808080U >> (24 - 8 * more), at);
+  return at + more + 1;
+}
+
+// Writes fields through protobuf's wire primitives. Filling generated messages first would take
+// longer than compressing the result does.
+class FieldWriter {
+ public:
+  explicit FieldWriter(size_t expected_size) { Reserve(expected_size); }
+
+  // Left out if zero, as proto3 does.
+  void Number(int field, uint64_t value) {
+    if (value == 0) return;
+    Reserve(1 + kMaxVarintSize);
+    *at_++ = static_cast<uint8_t>(field << 3);
+    at_ = WriteVarint(value, at_);
+  }
+
+  void Bytes(int field, absl::string_view bytes) {
+    Nested(field, [&] {
+      Reserve(bytes.size());
+      at_ = std::copy(bytes.begin(), bytes.end(), at_);
+    });
+  }
+
+  // Writes each number plus `bias`.
+  template <typename T>
+  void Packed(int field, absl::Span<const T> numbers, uint64_t bias = 0) {
+    if (numbers.empty()) return;
+    Nested(field, [&] {
+      Reserve(numbers.size() * kMaxVarintSize);
+      uint8_t* at = at_;
+      for (const T number : numbers) at = WriteVarint(static_cast<uint64_t>(number) + bias, at);
+      at_ = at;
+    });
+  }
+
+  // A length-delimited field with whatever `content` writes. Most lengths take one byte, so the
+  // content goes right after that and moves if the length needs more.
+  template <typename Content>
+  void Nested(int field, const Content& content) {
+    Reserve(2);
+    *at_ = static_cast<uint8_t>(field << 3 | 2);
+    at_ += 2;
+    const size_t start = size();
+    content();
+    const size_t length = size() - start;
+    if (const size_t more = CodedOutputStream::VarintSize64(length) - 1; more > 0) {
+      Reserve(more);
+      std::copy_backward(at_ - length, at_, at_ + more);
+      at_ += more;
+    }
+    CodedOutputStream::WriteVarint64ToArray(length, begin() + start - 1);
+  }
+
+  std::string Finish() && {
+    buffer_.resize(size());
+    return std::move(buffer_);
+  }
+
+ private:
+  uint8_t* begin() { return reinterpret_cast<uint8_t*>(buffer_.data()); }
+  size_t size() { return at_ - begin(); }
+
+  void Reserve(size_t room) {
+    if (static_cast<size_t>(end_ - at_) < room) Grow(room);
+  }
+
+  [[gnu::noinline]] void Grow(size_t room) {
+    const size_t used = size();
+    buffer_.resize(2 * buffer_.size() + room);
+    at_ = begin() + used;
+    end_ = begin() + buffer_.size();
+  }
+
+  std::string buffer_;
+  uint8_t* at_ = begin();
+  uint8_t* end_ = at_;
+};
+
+void WriteValueType(int field, const ValueType& type, FieldWriter& out) {
+  out.Nested(field, [&] {
+    out.Number(pb::ValueType::kTypeFieldNumber, type.type);
+    out.Number(pb::ValueType::kUnitFieldNumber, type.unit);
+  });
+}
+
+void WriteSampleType(const Profile& profile, size_t i, FieldWriter& out) {
+  WriteValueType(pb::Profile::kSampleTypeFieldNumber, profile.sample_types[i], out);
+}
+
+void WriteSample(const Profile& profile, size_t i, FieldWriter& out) {
+  out.Nested(pb::Profile::kSampleFieldNumber, [&] {
+    out.Packed(pb::Sample::kLocationIdFieldNumber, profile.samples.stack(i), 1);
+    out.Packed(pb::Sample::kValueFieldNumber, profile.samples.values(i));
+    for (const Label& label : profile.samples.labels(i)) {
+      out.Nested(pb::Sample::kLabelFieldNumber, [&] {
+        out.Number(pb::Label::kKeyFieldNumber, label.key);
+        out.Number(pb::Label::kStrFieldNumber, label.str);
+        out.Number(pb::Label::kNumFieldNumber, label.num);
+        out.Number(pb::Label::kNumUnitFieldNumber, label.num_unit);
+      });
+    }
+  });
+}
+
+void WriteMapping(const Profile& profile, size_t i, FieldWriter& out) {
+  const Mapping& mapping = profile.mappings[i];
+  out.Nested(pb::Profile::kMappingFieldNumber, [&] {
+    out.Number(pb::Mapping::kIdFieldNumber, i + 1);
+    out.Number(pb::Mapping::kMemoryStartFieldNumber, mapping.start.value());
+    out.Number(pb::Mapping::kMemoryLimitFieldNumber, mapping.limit.value());
+    out.Number(pb::Mapping::kFileOffsetFieldNumber, mapping.offset.value());
+    out.Number(pb::Mapping::kFilenameFieldNumber, mapping.file);
+    out.Number(pb::Mapping::kBuildIdFieldNumber, mapping.build_id);
+    out.Number(pb::Mapping::kHasFunctionsFieldNumber, mapping.has_functions);
+    out.Number(pb::Mapping::kHasFilenamesFieldNumber, mapping.has_filenames);
+    out.Number(pb::Mapping::kHasLineNumbersFieldNumber, mapping.has_line_numbers);
+    out.Number(pb::Mapping::kHasInlineFramesFieldNumber, mapping.has_inline_frames);
+  });
+}
+
+void WriteLocation(const Profile& profile, size_t i, FieldWriter& out) {
+  constexpr size_t kLookAhead = 16;  // A symbolizer stores lines in the order of addresses.
+  if (i + kLookAhead < profile.locations.size())
+    Prefetch(profile.locations.lines(i + kLookAhead).data());
+  const Location& location = profile.locations[i];
+  out.Nested(pb::Profile::kLocationFieldNumber, [&] {
+    out.Number(pb::Location::kIdFieldNumber, i + 1);
+    out.Number(pb::Location::kMappingIdFieldNumber,
+               location.mapping == kNoMapping ? 0 : location.mapping + 1);
+    out.Number(pb::Location::kAddressFieldNumber, location.address.value());
+    for (const Line& line : profile.locations.lines(i)) {
+      out.Nested(pb::Location::kLineFieldNumber, [&] {
+        out.Number(pb::Line::kFunctionIdFieldNumber, line.function + 1);
+        out.Number(pb::Line::kLineFieldNumber, line.line);
+        out.Number(pb::Line::kColumnFieldNumber, line.column);
+      });
+    }
+    out.Number(pb::Location::kIsFoldedFieldNumber, location.is_folded);
+  });
+}
+
+void WriteFunction(const Profile& profile, size_t i, FieldWriter& out) {
+  const Function& function = profile.functions[i];
+  out.Nested(pb::Profile::kFunctionFieldNumber, [&] {
+    out.Number(pb::Function::kIdFieldNumber, i + 1);
+    out.Number(pb::Function::kNameFieldNumber, function.name);
+    out.Number(pb::Function::kSystemNameFieldNumber, function.system_name);
+    out.Number(pb::Function::kFilenameFieldNumber, function.file);
+    out.Number(pb::Function::kStartLineFieldNumber, function.start_line);
+  });
+}
+
+void WriteString(const Profile& profile, size_t i, FieldWriter& out) {
+  out.Bytes(pb::Profile::kStringTableFieldNumber, profile.strings[i]);
+}
+
+void WriteScalars(const Profile& profile, size_t /*i*/, FieldWriter& out) {
+  out.Number(pb::Profile::kDropFramesFieldNumber, profile.drop_frames);
+  out.Number(pb::Profile::kKeepFramesFieldNumber, profile.keep_frames);
+  out.Number(pb::Profile::kTimeNanosFieldNumber, profile.time_nanos);
+  out.Number(pb::Profile::kDurationNanosFieldNumber, profile.duration_nanos);
+  // Even if empty: older versions of pprof crash when they merge profiles that have none.
+  WriteValueType(pb::Profile::kPeriodTypeFieldNumber, profile.period_type, out);
+  out.Number(pb::Profile::kPeriodFieldNumber, profile.period);
+  out.Packed(pb::Profile::kCommentFieldNumber, absl::MakeConstSpan(profile.comments));
+  out.Number(pb::Profile::kDefaultSampleTypeFieldNumber, profile.default_sample_type);
+  out.Number(pb::Profile::kDocUrlFieldNumber, profile.doc_url);
+}
+
+using ItemWriter = void (*)(const Profile&, size_t, FieldWriter&);
+
+// The profile, cut into pieces of about kPieceSize that can be encoded independently.
+class Pieces {
+ public:
+  explicit Pieces(const Profile& profile) : profile_(profile) {
+    Add(WriteSampleType, profile.sample_types.size(), [](size_t) { return 6; });
+    Add(WriteSample, profile.samples.size(), [&](size_t i) {
+      return 12 + 2 * (profile.samples.stack(i).size() + profile.samples.width());
+    });
+    Add(WriteMapping, profile.mappings.size(), [](size_t) { return 32; });
+    Add(WriteLocation, profile.locations.size(),
+        [&](size_t i) { return 16 + 8 * profile.locations.lines(i).size(); });
+    Add(WriteFunction, profile.functions.size(), [](size_t) { return 16; });
+    Add(WriteString, profile.strings.size(),
+        [&](size_t i) { return 2 + profile.strings[i].size(); });
+    Add(WriteScalars, 1, [](size_t) { return 0; });
+  }
+
+  size_t size() const { return pieces_.size(); }
+
+  std::string Encode(size_t piece) const {
+    FieldWriter out(pieces_.size() > 1 ? 2 * kPieceSize : 0);
+    for (const Range& range : pieces_[piece]) {
+      for (size_t i = range.begin; i < range.end; ++i) range.write(profile_, i, out);
+    }
+    return std::move(out).Finish();
+  }
+
+ private:
+  struct Range {
+    ItemWriter write;
+    size_t begin;
+    size_t end;
+  };
+
+  template <typename Estimate>
+  void Add(ItemWriter write, size_t count, const Estimate& estimate) {
+    for (size_t i = 0; i < count;) {
+      if (filled_ >= kPieceSize) {
+        pieces_.emplace_back();
+        filled_ = 0;
+      }
+      const size_t begin = i;
+      while (i < count && filled_ < kPieceSize) filled_ += estimate(i++);
+      pieces_.back().push_back({write, begin, i});
+    }
+  }
+
+  const Profile& profile_;
+  std::vector<std::vector<Range>> pieces_;
+  size_t filled_ = kPieceSize;  // Of the last piece.
+};
+
+}  // namespace
+
+absl::Status WriteProfile(const Profile& profile, Sink& sink, const WriteOptions& options) {
+  const Pieces pieces(profile);
+  const auto encode = [&](size_t piece) { return pieces.Encode(piece); };
+  if (options.gzip) return WriteGzip(pieces.size(), encode, options.threads, sink);
+  for (size_t piece = 0; piece < pieces.size(); ++piece) RETURN_IF_ERROR(sink.Write(encode(piece)));
+  return absl::OkStatus();
+}
+
+}  // namespace profconv

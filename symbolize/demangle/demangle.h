@@ -1,0 +1,21 @@
+#ifndef PROFCONV_SYMBOLIZE_DEMANGLE_DEMANGLE_H_
+#define PROFCONV_SYMBOLIZE_DEMANGLE_DEMANGLE_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "symbolize/demangle_style.h"
+
+namespace profconv {
+
+// The readable form of a C++, Rust or Fortran symbol, which may end in "@plt". Gives nothing for
+// any other text, so the names of C, Go and Java are never touched, and nothing for kNone.
+std::optional<std::string> TryDemangle(absl::string_view symbol, DemangleStyle style);
+
+// The same, but what cannot be demangled comes back as it is.
+std::string Demangle(absl::string_view symbol, DemangleStyle style);
+
+}  // namespace profconv
+
+#endif  // PROFCONV_SYMBOLIZE_DEMANGLE_DEMANGLE_H_

@@ -1,0 +1,43 @@
+#ifndef PROFCONV_SYMBOLIZE_JIT_JIT_SOURCE_H_
+#define PROFCONV_SYMBOLIZE_JIT_JIT_SOURCE_H_
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "profile/profile.h"
+#include "symbolize/binary_store.h"
+#include "symbolize/source.h"
+
+namespace profconv {
+
+// Names generated code from perf maps.
+class JitSource : public SymbolSource {
+ public:
+  JitSource(const Profile& profile, const SearchPaths& paths);
+
+  absl::Status Resolve(const SourceContext& context, absl::Span<Batch> batches) override;
+
+ private:
+  bool IsLocal(const Mapping& mapping) const;
+  std::vector<std::string> PathsFor(const Mapping& mapping, int64_t pid) const;
+  // Gives whether the process has a map.
+  bool ResolveProcess(const SourceContext& context, int64_t pid, Batch& batch) const;
+  absl::Status ResolveWithSoleMap(const SourceContext& context, Batch& batch);
+
+  const Profile& profile_;
+  const SearchPaths& paths_;
+  size_t process_count_ = 0;  // Of those with generated code.
+
+  // The map that the user gave for code whose process is unknown: --jit-map, or the only one in
+  // --jit-dir or under --symfs. It is read once, since it may be a pipe.
+  std::string sole_path_;
+  std::once_flag sole_once_;
+  absl::StatusOr<std::string> sole_text_;
+};
+
+}  // namespace profconv
+
+#endif  // PROFCONV_SYMBOLIZE_JIT_JIT_SOURCE_H_
