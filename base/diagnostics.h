@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "base/reason.h"
 
 namespace profconv {
 
@@ -22,6 +23,11 @@ class Diagnostics {
 
   // Worth knowing, but nothing went wrong: a binary has no symbols.
   virtual void Note(absl::string_view /*message*/) {}
+
+  // The same two, for what the user can do something about. A program overrides these to add its
+  // own remedy, such as the name of a flag.
+  virtual void WarningFor(const Reason& /*reason*/, absl::string_view message) { Warning(message); }
+  virtual void NoteFor(const Reason& /*reason*/, absl::string_view message) { Note(message); }
 
   // Called often during long work. `total` is 0 where it is unknown; `done` then counts bytes.
   virtual void Progress(absl::string_view /*stage*/, uint64_t /*done*/, uint64_t /*total*/) {}

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/concurrency/parallel.h"
+#include "base/concurrency/ordered_pipeline.h"
 #include "base/containers/hash_index.h"
 #include "base/containers/radix_sort.h"
 #include "base/io/byte_reader.h"
@@ -164,19 +164,19 @@ TEST(TextTest, CountsInThePlural) {
   EXPECT_EQ(Count(1, "sample"), "1 sample");
 }
 
-TEST(ParallelForTest, CallsEachIndexOnce) {
+TEST(ExecutorTest, CallsEachIndexOnce) {
   for (const int threads : {0, 1, 7}) {
     for (const size_t count : {0, 1, 1000}) {
       std::vector<int> calls(count);
-      ParallelFor(count, threads, [&](size_t i) { ++calls[i]; });
+      Executor(threads).For(count, [&](size_t i) { ++calls[i]; });
       EXPECT_EQ(calls, std::vector<int>(count, 1));
     }
   }
 }
 
-TEST(ParallelForTest, RunsCallsAtOnce) {
+TEST(ExecutorTest, RunsCallsAtOnce) {
   std::atomic<int> arrived = 0;
-  ParallelFor(3, 3, [&](size_t) {
+  Executor(3).For(3, [&](size_t) {
     for (++arrived; arrived < 3;) std::this_thread::yield();  // Hangs with fewer threads.
   });
   EXPECT_EQ(arrived, 3);

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "base/reason.h"
 
 #define RETURN_IF_ERROR(expression)                                     \
   do {                                                                  \
@@ -30,7 +31,8 @@
 
 namespace profconv {
 
-// "NAME: No such file or directory", for an errno value.
+// "NAME: No such file or directory", for an errno value. It has the reason
+// kClosedPipe or kOutOfResources where one fits.
 absl::Status FileError(absl::string_view name, int error_number);
 
 // "NAME: PROBLEM", for content that cannot be used.

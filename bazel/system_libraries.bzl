@@ -25,13 +25,18 @@ PACKAGES = {
     "libdeflate": ["libdeflate"],
     "lzma": ["liblzma"],
     "protobuf": ["protobuf-lite"],
+    "rapidjson": ["RapidJSON"],
     "re2": ["re2"],
+    "xlsxwriter": ["xlsxwriter"],
     "zlib": ["zlib"],
     "zstd": ["libzstd"],
 }
 
 # These need further libraries when linked statically, or should follow the system's security fixes.
-_ALWAYS_SHARED = ["curl", "expat", "libdeflate", "zstd"]
+_ALWAYS_SHARED = ["curl", "expat", "libdeflate", "xlsxwriter", "zstd"]
+
+# conda-forge lacks these. Where one is found, its users get the macro PROFCONV_HAS_NAME.
+_OPTIONAL = ["xlsxwriter"]
 
 _LLVM_VERSION = "19"
 
@@ -69,17 +74,21 @@ def _link_options(ctx, flags, lib_dir, static):
         options.append("-Wl,-rpath," + lib_dir)
     return ["-Wl,--push-state,--as-needed,--start-group"] + options + ["-Wl,--end-group,--pop-state"]
 
-def _library(name, includes, linkopts):
+def _library(name, includes, linkopts, defines = []):
     hdrs = "glob(%r)" % [include + "/**" for include in includes] if includes else "[]"
-    return "cc_library(name = %r, hdrs = %s, includes = %r, linkopts = %r)\n" % (name, hdrs, includes, linkopts)
+    return "cc_library(name = %r, hdrs = %s, includes = %r, linkopts = %r, defines = %r)\n" % (name, hdrs, includes, linkopts, defines)
 
 def _package(ctx, name, modules):
     pkg_config = _program(ctx, "pkg-config")
+    if name in _OPTIONAL and ctx.execute([pkg_config, "--exists"] + modules).return_code != 0:
+        return _library(name, [], [])
     includes = _include_dirs(ctx, _words(ctx, [pkg_config, "--cflags-only-I"] + modules))
-    lib_dir = _words(ctx, [pkg_config, "--variable=libdir", modules[0]])[0]
     flags = _words(ctx, [pkg_config, "--libs"] + modules)
+    if not flags:  # It is all headers.
+        return _library(name, includes, [])
+    lib_dir = _words(ctx, [pkg_config, "--variable=libdir", modules[0]])[0]
     linkopts = _link_options(ctx, flags, lib_dir, static = name not in _ALWAYS_SHARED)
-    return _library(name, includes, linkopts + ["-pthread"])
+    return _library(name, includes, linkopts + ["-pthread"], ["PROFCONV_HAS_" + name.upper()] if name in _OPTIONAL else [])
 
 def _llvm_config(ctx):
     # The plain name comes first: it is a conda environment's, where the other may be the system's.

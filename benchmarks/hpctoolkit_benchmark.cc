@@ -51,7 +51,7 @@ void Convert(benchmark::State& state, Source source) {
         input.ok() ? ConvertHpctoolkit(*input, diagnostics, options) : input.status();
     if (!profile.ok()) return state.SkipWithError(profile.status().ToString().c_str());
     int64_t total = 0;
-    for (size_t i = 0; i < profile->samples.size(); ++i) total += profile->samples.values(i)[0];
+    for (size_t i = 0; i < profile->samples.size(); ++i) total += profile->samples.value(i, 0);
     if (total != int64_t{shape.threads} * shape.samples_per_thread) {
       return state.SkipWithError("the total is wrong");
     }

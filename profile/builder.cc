@@ -95,8 +95,9 @@ size_t ProfileBuilder::FindOrAddSample(const SampleKey& key, uint64_t hash) {
 
 void ProfileBuilder::AddSample(absl::Span<const LocationId> stack, absl::Span<const int64_t> values,
                                LabelSetId labels) {
-  const absl::Span<int64_t> sums = profile_.samples.mutable_values(FindOrAddSample(stack, labels));
-  for (size_t i = 0; i < sums.size(); ++i) sums[i] = SaturatingAdd(sums[i], values[i]);
+  const size_t sample = FindOrAddSample(stack, labels);
+  for (size_t type = 0; type < profile_.samples.width(); ++type)
+    AddValue(sample, type, values[type]);
 }
 
 }  // namespace profconv

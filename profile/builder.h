@@ -49,6 +49,12 @@ class ProfileBuilder {
   void AddSample(absl::Span<const LocationId> stack, absl::Span<const int64_t> values,
                  LabelSetId labels = kNoLabels);
 
+  void AddValue(size_t sample, size_t type, int64_t value) {
+    if (value == 0) return;
+    int64_t& sum = profile_.samples.mutable_value(sample, type);
+    sum = SaturatingAdd(sum, value);
+  }
+
  private:
   size_t FindOrAddSample(const SampleKey& key, uint64_t hash);
 

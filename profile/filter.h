@@ -41,6 +41,8 @@ struct FilterOptions {
     std::string new_name;  // If empty, the name stays.
   };
   std::vector<SampleType> sample_types;  // The types to keep, in this order. If empty, all.
+
+  TimeSpan time;  // Keeps the events in it, before any other step. It needs a timeline.
 };
 
 // Finds the faults that do not depend on a profile, such as an expression that does not compile.

@@ -1,7 +1,6 @@
 #include "profile/profile.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace profconv {
@@ -14,31 +13,23 @@ LabelSetId SampleTable::AddLabelSet(absl::Span<const Label> labels) {
 size_t SampleTable::Add(absl::Span<const LocationId> stack, LabelSetId labels) {
   stacks_.Add(stack);
   label_set_of_.push_back(labels);
-  values_.resize(values_.size() + width_);
+  values_.AddRow();
   return size() - 1;
-}
-
-void SampleTable::SelectColumns(absl::Span<const size_t> columns) {
-  bool is_same = columns.size() == width_;
-  for (size_t i = 0; is_same && i < width_; ++i) is_same = columns[i] == i;
-  if (is_same) return;
-  std::vector<int64_t> selected;
-  selected.reserve(size() * columns.size());
-  for (size_t sample = 0; sample < size(); ++sample) {
-    for (const size_t column : columns) {
-      selected.push_back(column < width_ ? values_[sample * width_ + column] : 0);
-    }
-  }
-  values_ = std::move(selected);
-  width_ = columns.size();
 }
 
 size_t Profile::AddSampleType(absl::string_view type, absl::string_view unit) {
   sample_types.push_back({strings.Intern(type), strings.Intern(unit)});
-  std::vector<size_t> columns(sample_types.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  samples.SelectColumns(columns);
+  samples.Widen(sample_types.size());
   return sample_types.size() - 1;
+}
+
+void Profile::SelectSampleTypes(absl::Span<const size_t> types) {
+  std::vector<ValueType> selected;
+  selected.reserve(types.size());
+  for (const size_t type : types) selected.push_back(sample_types[type]);
+  sample_types = std::move(selected);
+  samples.SelectColumns(types);
+  timeline.SelectTypes(types);
 }
 
 std::optional<size_t> Profile::FindSampleType(absl::string_view type) const {

@@ -15,6 +15,8 @@
 #include "profile/address.h"
 #include "profile/run_table.h"
 #include "profile/string_table.h"
+#include "profile/timeline.h"
+#include "profile/value_table.h"
 
 namespace profconv {
 
@@ -117,14 +119,25 @@ class SampleTable {
 
   // Leaf first.
   absl::Span<const LocationId> stack(size_t sample) const { return stacks_[sample]; }
+  void SetStack(size_t sample, absl::Span<const LocationId> stack) {
+    stacks_.Replace(sample, stack);
+  }
 
-  // These spans live until a sample is added.
-  absl::Span<const int64_t> values(size_t sample) const {
-    return {values_.data() + sample * width_, width_};
+  int64_t value(size_t sample, size_t type) const { return values_.Get(sample, type); }
+
+  // Calls `visit(type, value)` for each of a sample's values that is not zero, by ascending type.
+  template <typename Visit>
+  void ForEachValue(size_t sample, const Visit& visit) const {
+    values_.ForEach(sample, visit);
   }
-  absl::Span<int64_t> mutable_values(size_t sample) {
-    return {values_.data() + sample * width_, width_};
-  }
+
+  // Lives until the table next changes.
+  int64_t& mutable_value(size_t sample, size_t type) { return values_.At(sample, type); }
+
+  // All of a sample's values, until a sample or a type is added. In a profile of many types this
+  // makes room for the zeros, which the three above do not.
+  absl::Span<const int64_t> values(size_t sample) const { return values_.Row(sample); }
+  absl::Span<int64_t> mutable_values(size_t sample) { return values_.MutableRow(sample); }
 
   LabelSetId label_set_of(size_t sample) const { return label_set_of_[sample]; }
   absl::Span<const Label> labels(size_t sample) const { return label_set(label_set_of(sample)); }
@@ -137,10 +150,13 @@ class SampleTable {
   size_t Add(absl::Span<const LocationId> stack, LabelSetId labels = kNoLabels);
 
   // The number of values in each sample.
-  size_t width() const { return width_; }
+  size_t width() const { return values_.width(); }
+
+  // Appends zeros to each sample's values, up to `width`.
+  void Widen(size_t width) { values_.Widen(width); }
 
   // Rebuilds each sample's values from the old columns listed. A column past the old ones is zero.
-  void SelectColumns(absl::Span<const size_t> columns);
+  void SelectColumns(absl::Span<const size_t> columns) { values_.SelectColumns(columns); }
 
   // Calls `change` with a reference to each location of each stack.
   template <typename Change>
@@ -156,8 +172,7 @@ class SampleTable {
 
  private:
   RunTable<LocationId> stacks_;
-  size_t width_ = 0;
-  std::vector<int64_t> values_;
+  ValueTable values_;
   std::vector<LabelSetId> label_set_of_;
   RunTable<Label> label_sets_;
 };
@@ -173,6 +188,7 @@ struct Profile {
   StringTable strings;
   std::vector<ValueType> sample_types;  // As many as samples.width(): see AddSampleType.
   SampleTable samples;
+  Timeline timeline;              // Empty unless times were asked for, and the input has them.
   std::vector<Mapping> mappings;  // The first is the main program.
   LocationTable locations;
   std::vector<Function> functions;
@@ -191,6 +207,9 @@ struct Profile {
 
   // Appends a type, with a value of zero in the samples so far, and gives its index.
   size_t AddSampleType(absl::string_view type, absl::string_view unit);
+
+  // Keeps the types listed, in that order, in the samples and in the timeline.
+  void SelectSampleTypes(absl::Span<const size_t> types);
 
   std::optional<size_t> FindSampleType(absl::string_view type) const;
 

@@ -42,7 +42,7 @@ void WarnOfSaturation(const Profile& profile, size_t sample_type, Diagnostics& d
   __int128_t gains = 0;
   __int128_t losses = 0;
   for (size_t sample = 0; sample < profile.samples.size(); ++sample) {
-    const int64_t value = profile.samples.values(sample)[sample_type];
+    const int64_t value = profile.samples.value(sample, sample_type);
     (value < 0 ? losses : gains) += value;
   }
   if (gains < INT64_MAX && losses > INT64_MIN) return;

@@ -113,7 +113,7 @@ absl::StatusOr<std::string> FoldStacks(const Profile& profile, Diagnostics& diag
   std::vector<FrameId> frames;
   std::vector<uint32_t> line;
   for (size_t sample = 0; sample < profile.samples.size(); ++sample) {
-    const int64_t value = profile.samples.values(sample)[sample_type];
+    const int64_t value = profile.samples.value(sample, sample_type);
     if (value == 0) continue;
     stacks.Expand(sample, frames);
     line.resize(frames.size());

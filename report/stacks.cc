@@ -79,7 +79,7 @@ void StackTable::Totals::Add(int64_t value, bool is_base) {
 StackTable::Totals StackTable::Total(size_t sample_type) const {
   Totals totals;
   for (size_t sample = 0; sample < profile_.samples.size(); ++sample) {
-    totals.Add(profile_.samples.values(sample)[sample_type], IsBase(sample));
+    totals.Add(profile_.samples.value(sample, sample_type), IsBase(sample));
   }
   return totals;
 }

@@ -6,7 +6,7 @@
 namespace profconv {
 
 // Why addresses have no names.
-enum class Reason {
+enum class FailureKind {
   kNone,
   // Nothing went wrong. The summary gives these as notes.
   kNoSource,   // Nothing can name this kind of memory.
@@ -19,14 +19,16 @@ enum class Reason {
 };
 
 struct Failure {
-  Reason reason = Reason::kNone;
+  FailureKind reason = FailureKind::kNone;
   std::string problem;  // "the file is gone"
   std::string remedy;   // "pass it with --binary". May be empty.
 
-  bool is_warning() const { return reason >= Reason::kNotFound; }
+  bool is_warning() const { return reason >= FailureKind::kNotFound; }
 };
 
-inline Failure Uncovered() { return {Reason::kNoSymbols, "no symbol covers the addresses", ""}; }
+inline Failure Uncovered() {
+  return {FailureKind::kNoSymbols, "no symbol covers the addresses", ""};
+}
 
 }  // namespace profconv
 

@@ -55,18 +55,18 @@ std::optional<ElfAddress> ToElfAddress(const Binary& binary, const Mapping* mapp
 Failure Explain(const Binary& binary, const std::string& damage, bool has_addresses) {
   const ElfFile& file = binary.file();
   constexpr char kPassBinary[] = "pass the profiled file with --binary";
-  if (file.is_cut_short()) return {Reason::kDamaged, "the file is cut short", kPassBinary};
+  if (file.is_cut_short()) return {FailureKind::kDamaged, "the file is cut short", kPassBinary};
   if (!has_addresses && file.is_debug_only()) {
-    return {Reason::kNotFound, "its debug file alone does not tell which code was mapped",
+    return {FailureKind::kNotFound, "its debug file alone does not tell which code was mapped",
             kPassBinary};
   }
-  if (!damage.empty()) return {Reason::kDamaged, damage, kPassBinary};
+  if (!damage.empty()) return {FailureKind::kDamaged, damage, kPassBinary};
   const ElfFile* debug_file = binary.debug_file();
   if (!has_addresses || debug_file != nullptr || file.FindSectionOfType(SHT_SYMTAB) != nullptr) {
     return Uncovered();
   }
   const std::string& problem = binary.debug_file_problem();
-  return {Reason::kNoSymbols,
+  return {FailureKind::kNoSymbols,
           absl::StrCat("it is stripped", problem.empty() ? "" : ", and ", problem),
           "install its debug package, pass --debug-dir, or set DEBUGINFOD_URLS"};
 }
@@ -101,8 +101,8 @@ void ResolveIn(const Binary& binary, absl::Span<Batch* const> batches, BinaryFin
       addresses.push_back(question.address);
     }
   }
-  BinaryFrames found =
-      ReadFrames(binary, addresses, context.options.demangle, finder.debug_files(), context.pool);
+  BinaryFrames found = ReadFrames(binary, addresses, context.options.demangle, finder.debug_files(),
+                                  context.executor);
   found.damage = std::string(absl::StripPrefix(found.damage, binary.recorded_path() + ": "));
   if (!found.damage.empty() && found.answers.function_count() > 0) {
     context.diagnostics.Warning(Printable(absl::StrCat(
@@ -158,7 +158,7 @@ FoundBinary FileSource::Find(const Mapping* mapping) const {
   const MappingKind kind = KindOf(profile_, *mapping);
   if ((kind == MappingKind::kFile || kind == MappingKind::kVdso) && !HasLoadAddress(*mapping)) {
     return {nullptr,
-            {Reason::kNoSource, "the input does not say where it was loaded",
+            {FailureKind::kNoSource, "the input does not say where it was loaded",
              "convert the recording itself with perf_to_profile"}};
   }
   const Mapping& first = profile_.mappings[0];

@@ -12,28 +12,28 @@ namespace profconv {
 namespace {
 
 // Calls `work(i)` for each i below `count`, in portions that are worth a thread's while.
-void ForEachName(TaskPool& pool, size_t count, absl::FunctionRef<void(size_t)> work) {
+void ForEachName(Executor& executor, size_t count, absl::FunctionRef<void(size_t)> work) {
   constexpr size_t kPortion = 512;
-  pool.For((count + kPortion - 1) / kPortion, [&](size_t portion) {
+  executor.For((count + kPortion - 1) / kPortion, [&](size_t portion) {
     for (size_t i = portion * kPortion; i < std::min(count, (portion + 1) * kPortion); ++i) work(i);
   });
 }
 
 }  // namespace
 
-void NamedLocations::Demangle(DemangleStyle style, TaskPool& pool) {
+void NamedLocations::Demangle(DemangleStyle style, Executor& executor) {
   names.resize(answers.function_count());
   if (style == DemangleStyle::kNone) return;
-  ForEachName(pool, names.size(), [&](size_t id) {
+  ForEachName(executor, names.size(), [&](size_t id) {
     const Frame function = answers.function(id);
     names[id] = function.name.empty() ? TryDemangle(function.system_name, style).value_or("")
                                       : std::string(function.name);
   });
 }
 
-void DemangleFunctions(const SymbolizeOptions& options, TaskPool& pool, Profile& profile) {
+void DemangleFunctions(const SymbolizeOptions& options, Executor& executor, Profile& profile) {
   std::vector<std::optional<std::string>> names(profile.functions.size());
-  ForEachName(pool, names.size(), [&](size_t id) {
+  ForEachName(executor, names.size(), [&](size_t id) {
     const Function& function = profile.functions[id];
     const bool is_raw =
         function.name == 0 || function.system_name == 0 || function.name == function.system_name;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/concurrency/task_pool.h"
+#include "base/concurrency/executor.h"
 #include "profile/builder.h"
 #include "profile/profile.h"
 #include "symbolize/answers.h"
@@ -21,7 +21,7 @@ struct NamedLocations {
   };
 
   // Fills in `names`.
-  void Demangle(DemangleStyle style, TaskPool& pool);
+  void Demangle(DemangleStyle style, Executor& executor);
 
   std::vector<Entry> locations;
   Answers answers;
@@ -30,7 +30,7 @@ struct NamedLocations {
 
 // Demangles the names that came with the profile still mangled; with options.force, all that have
 // a mangled system name.
-void DemangleFunctions(const SymbolizeOptions& options, TaskPool& pool, Profile& profile);
+void DemangleFunctions(const SymbolizeOptions& options, Executor& executor, Profile& profile);
 
 // Puts frames into a profile, sharing the functions that it already has.
 class FrameWriter {

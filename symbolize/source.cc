@@ -120,7 +120,7 @@ absl::Status Ask(SymbolSource& source, const SourceContext& context, Job& job) {
     if (batches[i].failure.reason > known.reason) known = std::move(batches[i].failure);
     if (batches[i].answers.function_count() == 0) continue;
     NamedLocations& named = job.results.emplace_back(TakeAnswered(batches[i], *asked[i]));
-    named.Demangle(context.options.demangle, context.pool);
+    named.Demangle(context.options.demangle, context.executor);
   }
   return absl::OkStatus();
 }
@@ -138,12 +138,12 @@ void RunJobs(absl::Span<SymbolSource* const> sources, const SourceContext& conte
   const std::vector<size_t> order = HeaviestFirst(jobs);
   std::mutex progress_mutex;
   size_t done = 0;
-  context.pool.For(jobs.size(), [&](size_t turn) {
+  context.executor.For(jobs.size(), [&](size_t turn) {
     Job& job = jobs[order[turn]];
     for (Open* entry : job.mappings) {
       RadixSort(entry->locations, [](const auto& location) { return location.first.value(); });
     }
-    const SourceContext own = {context.profile, context.options, context.pool, job.messages};
+    const SourceContext own = {context.profile, context.options, context.executor, job.messages};
     for (SymbolSource* source : sources) {
       if (job.status.ok()) job.status = Ask(*source, own, job);
     }
@@ -172,8 +172,8 @@ std::vector<Unnamed> ListUnnamed(const Profile& profile, const std::vector<Open>
   std::vector<Unnamed> unnamed;
   for (const Open& entry : open) {
     Unnamed item = {entry.mapping, entry.failure, {}};
-    if (profile.mappings.empty() && item.failure.reason == Reason::kNone) {
-      item.failure = {Reason::kNoSource, "the profile has no memory map",
+    if (profile.mappings.empty() && item.failure.reason == FailureKind::kNone) {
+      item.failure = {FailureKind::kNoSource, "the profile has no memory map",
                       "pass the program with --binary, or its server with --remote"};
     }
     item.locations.reserve(entry.locations.size());
@@ -191,8 +191,8 @@ std::vector<Unnamed> ListUnnamed(const Profile& profile, const std::vector<Open>
 
 absl::Status ApplySources(absl::Span<SymbolSource* const> sources, const SymbolizeOptions& options,
                           Profile& profile, Diagnostics& diagnostics) {
-  TaskPool pool(options.threads);
-  const SourceContext context = {profile, options, pool, diagnostics};
+  Executor executor(options.threads);
+  const SourceContext context = {profile, options, executor, diagnostics};
   std::vector<Open> open = FindOpenLocations(profile, options.force);
   std::vector<Job> jobs = GroupByFile(open);
   RunJobs(sources, context, jobs);
@@ -204,7 +204,7 @@ absl::Status ApplySources(absl::Span<SymbolSource* const> sources, const Symboli
     RETURN_IF_ERROR(Ask(*options.last_source, context, rest));
   }
 
-  DemangleFunctions(options, pool, profile);
+  DemangleFunctions(options, executor, profile);
   FrameWriter writer(profile);
   for (Job& job : jobs) {
     for (NamedLocations& named : job.results) writer.Write(std::move(named));

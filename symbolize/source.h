@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
-#include "base/concurrency/task_pool.h"
+#include "base/concurrency/executor.h"
 #include "base/diagnostics.h"
 #include "profile/profile.h"
 #include "symbolize/answers.h"
@@ -30,8 +30,8 @@ struct Batch {
 struct SourceContext {
   const Profile& profile;
   const SymbolizeOptions& options;
-  TaskPool& pool;
-  Diagnostics& diagnostics;  // For what a Failure cannot say. Not for use inside pool.For.
+  Executor& executor;
+  Diagnostics& diagnostics;  // For what a Failure cannot say. Not for use inside executor.For.
 };
 
 class SymbolSource {

@@ -28,7 +28,7 @@ struct Row {
 constexpr uint32_t kNamed = UINT32_MAX;
 
 double WeightOf(const SampleTable& samples, size_t sample, size_t column) {
-  return std::fabs(static_cast<double>(samples.values(sample)[column]));
+  return std::fabs(static_cast<double>(samples.value(sample, column)));
 }
 
 // It decides only whether a row is shown, so some of a large profile's samples will do.
@@ -54,7 +54,7 @@ void EstimateCallerShares(const Profile& profile, absl::Span<const uint32_t> row
 std::vector<Row> Weigh(const Profile& profile, absl::Span<const Unnamed> unnamed, double& total) {
   std::vector<Row> rows;
   std::vector<uint32_t> row_of(profile.locations.size(), kNamed);
-  std::map<std::pair<StringId, Reason>, uint32_t> known;
+  std::map<std::pair<StringId, FailureKind>, uint32_t> known;
   for (const Unnamed& item : unnamed) {
     const StringId file = item.mapping != nullptr ? item.mapping->file : 0;
     const auto [at, is_new] = known.try_emplace({file, item.failure.reason}, rows.size());
@@ -100,7 +100,7 @@ void Summarize(const Profile& profile, absl::Span<const Unnamed> unnamed,
   std::vector<Row> rows = Weigh(profile, unnamed, total);
   const auto is_slight = [&](const Row& row) {
     // Callers count only where something can be done: those of a broken stack are not even code.
-    const bool hides_callers = row.failure->reason == Reason::kNoSymbols &&
+    const bool hides_callers = row.failure->reason == FailureKind::kNoSymbols &&
                                !row.failure->remedy.empty() &&
                                row.caller_share > kLeastCallerShareForNote;
     return !row.failure->is_warning() && row.weight <= total * kLeastShareForNote && !hides_callers;

@@ -67,8 +67,8 @@ void Identify(const FileSource& files, Mapping& mapping, Profile& profile, Doubt
     if (mapping.file != 0) {
       mapping.build_id = profile.strings.Intern(found.binary->file().build_id());
     }
-  } else if (found.failure.reason == Reason::kWrongFile ||
-             (found.failure.reason != Reason::kNone && !is_local)) {
+  } else if (found.failure.reason == FailureKind::kWrongFile ||
+             (found.failure.reason != FailureKind::kNone && !is_local)) {
     doubts.replaced.push_back(&mapping);
   }
 }

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "base/concurrency/parallel.h"
+#include "base/concurrency/ordered_pipeline.h"
 #include "base/status.h"
 
 namespace profconv {

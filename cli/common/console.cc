@@ -5,7 +5,6 @@
 #include <chrono>
 #include <ctime>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -86,8 +85,10 @@ class Console::Screen {
   bool ended_ = false;
 };
 
-Console::Console(std::string program)
-    : program_(std::move(program)), screen_(std::make_shared<Screen>()) {}
+Console::Console(std::string program, const Flags& remedies)
+    : program_(std::move(program)), remedies_(remedies), screen_(std::make_unique<Screen>()) {}
+
+Console::~Console() { EndProgress(); }
 
 void Console::Error(absl::string_view message) { Print("", message); }
 
@@ -100,6 +101,14 @@ void Console::Note(absl::string_view message) {
   if (!quiet_) Print("note: ", message);
 }
 
+void Console::WarningFor(const Reason& reason, absl::string_view message) {
+  Warning(absl::StrCat(message, remedies_.RemedyFor(reason)));
+}
+
+void Console::NoteFor(const Reason& reason, absl::string_view message) {
+  Note(absl::StrCat(message, remedies_.RemedyFor(reason)));
+}
+
 void Console::Progress(absl::string_view stage, uint64_t done, uint64_t total) {
   if (!screen_->is_terminal() || quiet_) return;
   const std::string amount =
@@ -109,11 +118,8 @@ void Console::Progress(absl::string_view stage, uint64_t done, uint64_t total) {
 
 void Console::WatchForSilentWork() {
   if (!screen_->is_terminal() || quiet_) return;
-  try {
-    std::thread([screen = screen_, program = program_] { screen->Watch(program); }).detach();
-  } catch (const std::system_error&) {
-    // With no thread to spare, the work goes on unwatched.
-  }
+  // With no thread to spare, the work goes on unwatched.
+  watcher_.Start([this] { screen_->Watch(program_); });
 }
 
 void Console::EndProgress() { screen_->EndProgress(); }

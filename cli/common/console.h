@@ -6,14 +6,18 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
+#include "base/concurrency/executor.h"
 #include "base/diagnostics.h"
+#include "cli/common/flags.h"
 
 namespace profconv::cli {
 
 // A filter's standard error: one line for each message, and progress if it is a terminal.
 class Console : public Diagnostics {
  public:
-  explicit Console(std::string program);
+  // `remedies` must outlive it.
+  Console(std::string program, const Flags& remedies);
+  ~Console() override;
 
   // Hides all but errors.
   void set_quiet(bool quiet) { quiet_ = quiet; }
@@ -21,6 +25,8 @@ class Console : public Diagnostics {
   void Error(absl::string_view message);
   void Warning(absl::string_view message) override;
   void Note(absl::string_view message) override;
+  void WarningFor(const Reason& reason, absl::string_view message) override;
+  void NoteFor(const Reason& reason, absl::string_view message) override;
   void Progress(absl::string_view stage, uint64_t done, uint64_t total) override;
 
   // From now on, work that reports no progress of its own shows the time that it has taken.
@@ -38,9 +44,11 @@ class Console : public Diagnostics {
   void Print(absl::string_view kind, absl::string_view message);
 
   std::string program_;
-  std::shared_ptr<Screen> screen_;  // Shared with the thread that watches.
+  const Flags& remedies_;
+  std::unique_ptr<Screen> screen_;  // Shared with the thread that watches.
   bool quiet_ = false;
   std::string first_warning_;
+  Executor watcher_{2};
 };
 
 }  // namespace profconv::cli

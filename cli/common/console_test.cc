@@ -39,7 +39,8 @@ class ConsoleTest : public ::testing::Test {
 };
 
 TEST_F(ConsoleTest, AMessageReplacesTheProgressLine) {
-  Console console("tool");
+  const Flags flags;
+  Console console("tool", flags);
   while (!HasShown("%")) console.Progress("reading", 1, 4);
   console.Warning("two\nlines");
   while (!HasShown("\n")) usleep(1000);
@@ -48,7 +49,8 @@ TEST_F(ConsoleTest, AMessageReplacesTheProgressLine) {
 }
 
 TEST_F(ConsoleTest, WorkThatReportsNothingShowsItsTime) {
-  Console console("tool");
+  const Flags flags;
+  Console console("tool", flags);
   console.WatchForSilentWork();
   while (!HasShown(" s")) continue;
   console.EndProgress();

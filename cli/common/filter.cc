@@ -40,11 +40,6 @@ std::string Help(const Usage& usage, const Flags& flags) {
   return help;
 }
 
-// The reader has what it wants, as `head` does.
-bool IsClosedPipe(const absl::Status& status) {
-  return absl::EndsWith(status.message(), FileError("", EPIPE).message());
-}
-
 // After `2>&-` the output would get descriptor 2, and the warnings with it. Each closed descriptor
 // is opened the wrong way round, so that using it still fails.
 void ReserveStandardDescriptors() {
@@ -55,7 +50,7 @@ void ReserveStandardDescriptors() {
 
 }  // namespace
 
-Filter::Filter(const Usage& usage) : usage_(usage), console_(usage.name) {}
+Filter::Filter(const Usage& usage) : usage_(usage), console_(usage.name, flags_) {}
 
 void Filter::RunToProfile(int argc, char** argv,
                           absl::FunctionRef<absl::StatusOr<Profile>()> make) {
@@ -94,7 +89,7 @@ absl::StatusOr<Profile> Filter::ReadInputProfile() {
 }
 
 absl::Status Filter::AboutInput(const absl::Status& status) const {
-  return status.ok() ? status : BadInput(input_name_, status.message());
+  return status.ok() ? status : Reworded(status, absl::StrCat(input_name_, ": ", status.message()));
 }
 
 void Filter::UsageError(absl::string_view message) {
@@ -145,7 +140,8 @@ void Filter::CheckStrict() {
 
 void Filter::Check(const absl::Status& status) {
   if (status.ok()) return;
-  const absl::string_view remedy = absl::IsAlreadyExists(status) ? "; -f replaces it" : "";
+  const std::string remedy =
+      absl::IsAlreadyExists(status) ? "; -f replaces it" : flags_.RemedyFor(status);
   // Before the message, which may go to the same file.
   if (output_ != nullptr) output_->Abandon();
   console_.Error(absl::StrCat(status.message(), remedy));
@@ -153,7 +149,7 @@ void Filter::Check(const absl::Status& status) {
 }
 
 void Filter::Finish(const absl::Status& written) {
-  if (!IsClosedPipe(written)) Check(written.ok() ? output_->Commit() : written);
+  if (!HasReason(written, kClosedPipe)) Check(written.ok() ? output_->Commit() : written);
   Exit(EXIT_SUCCESS);
 }
 

@@ -123,6 +123,20 @@ absl::StatusOr<std::vector<std::string>> Flags::Parse(int argc, char** argv) con
   return arguments;
 }
 
+std::string Flags::RemedyFor(const Reason& reason) const {
+  for (const auto& [known, remedy] : remedies_) {
+    if (known == reason) return absl::StrCat("; ", remedy);
+  }
+  return "";
+}
+
+std::string Flags::RemedyFor(const absl::Status& error) const {
+  for (const auto& [known, remedy] : remedies_) {
+    if (HasReason(error, known)) return RemedyFor(known);
+  }
+  return "";
+}
+
 std::string Flags::Help() const {
   std::string help;
   absl::string_view heading;

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "base/reason.h"
 
 namespace profconv::cli {
 
@@ -46,6 +47,15 @@ class Flags {
     });
   }
 
+  // What to add to a message that the library gives for this reason: "give the file as --binary".
+  void AddRemedy(const Reason& reason, absl::string_view remedy) {
+    remedies_.push_back({reason, std::string(remedy)});
+  }
+
+  // "; " and the remedy, or nothing.
+  std::string RemedyFor(const Reason& reason) const;
+  std::string RemedyFor(const absl::Status& error) const;
+
   // Sets the variables, and gives the arguments that are no flags.
   absl::StatusOr<std::vector<std::string>> Parse(int argc, char** argv) const;
 
@@ -64,6 +74,7 @@ class Flags {
 
   std::string heading_ = "Options";
   std::vector<Flag> flags_;
+  std::vector<std::pair<Reason, std::string>> remedies_;
 };
 
 // The items of a comma-separated value, without blanks around them or empty ones.

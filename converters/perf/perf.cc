@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "base/concurrency/parallel.h"
+#include "base/concurrency/ordered_pipeline.h"
 #include "base/io/file.h"
 #include "base/status.h"
 #include "converters/perf/aggregate/aggregator.h"

@@ -27,7 +27,7 @@ void NormalizeColumn(size_t column, const std::vector<bool>& is_base_set, Sample
   int64_t base_total = 0;
   for (size_t i = 0; i < samples.size(); ++i) {
     int64_t& total = is_base_set[samples.label_set_of(i)] ? base_total : own_total;
-    total = SaturatingAdd(total, samples.values(i)[column]);
+    total = SaturatingAdd(total, samples.value(i, column));
   }
   base_total = SaturatingMultiply(base_total, -1);
   if (own_total <= 0 || base_total <= 0) return;

@@ -2,7 +2,7 @@
 #include <atomic>
 #include <utility>
 
-#include "base/concurrency/parallel.h"
+#include "base/concurrency/ordered_pipeline.h"
 #include "base/input.h"
 #include "base/status.h"
 #include "profile/codec.h"

@@ -233,7 +233,7 @@ class PageSamples {
   void PackValues(absl::Span<const Row> equal_rows) {
     for (size_t type = 0; type < values_.size(); ++type) {
       int64_t sum = 0;
-      for (const Row& row : equal_rows) sum = SaturatingAdd(sum, samples_.values(row.sample)[type]);
+      for (const Row& row : equal_rows) sum = SaturatingAdd(sum, samples_.value(row.sample, type));
       values_[type].AddSigned(sum);
     }
   }

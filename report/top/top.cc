@@ -81,7 +81,7 @@ std::vector<SampleGroup> GroupSamples(const Profile& profile, const StackTable& 
       if (is_new) groups.push_back({entry->first});
       index = entry->second;
     }
-    const int64_t value = samples.values(sample)[sample_type];
+    const int64_t value = samples.value(sample, sample_type);
     if (value != 0) groups[index].samples.push_back(sample);
     groups[index].totals.Add(value, stacks.IsBase(sample));
   }
@@ -137,7 +137,7 @@ class RowCounter {
   };
 
   void AddSample(size_t sample) {
-    const int64_t value = profile_.samples.values(sample)[sample_type_];
+    const int64_t value = profile_.samples.value(sample, sample_type_);
     stacks_.Expand(sample, frames_);
     for (const FrameId frame : frames_) {
       Tally& tally = tallies_[row_of_frame_[frame]];

@@ -49,12 +49,12 @@ void Apply(const SourceContext& context, const std::string& path, absl::string_v
   const PerfMapCounts counts =
       ReadPerfMap(text, batch.addresses, context.options.demangle, batch.answers);
   if (counts.bad_lines > 0) {
-    batch.failure = {Reason::kDamaged,
+    batch.failure = {FailureKind::kDamaged,
                      absl::StrCat(path, " has ", Count(counts.bad_lines, "line"),
                                   " not of the form START SIZE NAME"),
                      ""};
   } else {
-    batch.failure = {Reason::kNoSymbols, absl::StrCat(path, " does not cover the addresses"),
+    batch.failure = {FailureKind::kNoSymbols, absl::StrCat(path, " does not cover the addresses"),
                      "have the runtime write its map after the recording"};
   }
 }
@@ -84,11 +84,11 @@ absl::Status JitSource::Resolve(const SourceContext& context, absl::Span<Batch> 
     if (!has_own && may_use_sole) RETURN_IF_ERROR(ResolveWithSoleMap(context, batch));
     if (has_own || may_use_sole || batch.mapping == nullptr) continue;
     if (!paths_.jit_map.empty()) {
-      batch.failure = {Reason::kNoSymbols,
+      batch.failure = {FailureKind::kNoSymbols,
                        "--jit-map does not say which of the processes it is for",
                        "call each map perf-PID.map, and pass their folder with --jit-dir"};
     } else if (!pid) {
-      batch.failure = {Reason::kNoSource, "it is generated code of an unknown process",
+      batch.failure = {FailureKind::kNoSource, "it is generated code of an unknown process",
                        "pass its perf map with --jit-map"};
     }
   }
@@ -122,11 +122,11 @@ std::vector<std::string> JitSource::PathsFor(const Mapping& mapping, int64_t pid
 
 bool JitSource::ResolveProcess(const SourceContext& context, int64_t pid, Batch& batch) const {
   batch.failure = {
-      Reason::kNoSymbols, "the process's perf map was not found",
+      FailureKind::kNoSymbols, "the process's perf map was not found",
       "pass its folder with --jit-dir, or have it written (java "
       "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, node --perf-basic-prof)"};
   if (!IsLocal(*batch.mapping)) {
-    batch.failure = {Reason::kNoSymbols, "the process ran on another machine",
+    batch.failure = {FailureKind::kNoSymbols, "the process ran on another machine",
                      "bring its perf map, and pass the folder with --jit-dir"};
   }
   for (const std::string& path : PathsFor(*batch.mapping, pid)) {
@@ -136,7 +136,7 @@ bool JitSource::ResolveProcess(const SourceContext& context, int64_t pid, Batch&
       return true;
     }
     if (!absl::IsNotFound(text.status()) && !absl::StartsWith(path, "/proc/")) {
-      batch.failure = {Reason::kDenied, std::string(text.status().message()),
+      batch.failure = {FailureKind::kDenied, std::string(text.status().message()),
                        "pass a readable copy with --jit-dir"};
     }
   }

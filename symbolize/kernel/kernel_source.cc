@@ -17,7 +17,7 @@ namespace profconv {
 namespace {
 
 Failure UnknownPlace() {
-  return {Reason::kDenied, "the recording does not say where the kernel was",
+  return {FailureKind::kDenied, "the recording does not say where the kernel was",
           "pass that boot's /proc/kallsyms with --kallsyms"};
 }
 
@@ -29,7 +29,7 @@ SharedElf FindVmlinux(const Profile& profile, const Mapping& kernel, BinaryFinde
     const bool is_named = file->path() == finder.paths().vmlinux;
     if (build_id.empty() ? is_named : BuildIdMatches(build_id, file->build_id())) return file;
     if (!is_named) continue;
-    failure = {Reason::kWrongFile,
+    failure = {FailureKind::kWrongFile,
                absl::StrCat(file->path(), " does not have the recorded build ID ", build_id),
                "pass the profiled kernel with --vmlinux"};
   }
@@ -53,7 +53,8 @@ Failure FromVmlinux(const SourceContext& context, const SharedElf& vmlinux, Bina
   std::optional<ElfAddress> linked = FindSymbol(*vmlinux, reference.name);
   if (!linked && binary.debug_file()) linked = FindSymbol(*binary.debug_file(), reference.name);
   if (!linked) {
-    return {Reason::kNotFound, absl::StrCat(vmlinux->path(), " has no symbol ", reference.name),
+    return {FailureKind::kNotFound,
+            absl::StrCat(vmlinux->path(), " has no symbol ", reference.name),
             "pass one that is not stripped, or that kernel's /proc/kallsyms with --kallsyms"};
   }
   std::vector<ElfAddress> addresses;
@@ -65,9 +66,9 @@ Failure FromVmlinux(const SourceContext& context, const SharedElf& vmlinux, Bina
     const ElfAddress edge(address.value() < reference.address ? 0 : UINT64_MAX);
     addresses.push_back(wraps ? edge : moved);
   }
-  batch.answers =
-      ReadFrames(binary, addresses, context.options.demangle, finder.debug_files(), context.pool)
-          .answers;
+  batch.answers = ReadFrames(binary, addresses, context.options.demangle, finder.debug_files(),
+                             context.executor)
+                      .answers;
   return {};
 }
 
@@ -92,7 +93,8 @@ void NameGeneratedCode(const Profile& profile, Batch& batch) {
   const auto starts_it = [&](const char* prefix) { return absl::StartsWith(name, prefix); };
   const auto prefixes = {"bpf_", "ftrace_", "kprobe_"};
   if (batch.mapping->build_id != 0 || std::none_of(prefixes.begin(), prefixes.end(), starts_it)) {
-    batch.failure = {Reason::kNoSource, "it is kernel code that is not mapped as perf does it", ""};
+    batch.failure = {FailureKind::kNoSource, "it is kernel code that is not mapped as perf does it",
+                     ""};
     return;
   }
   for (size_t i = 0; i < batch.addresses.size(); ++i) batch.answers.Set(i, Frame{name});
@@ -119,7 +121,7 @@ absl::Status KernelSource::Resolve(const SourceContext& context, absl::Span<Batc
         NameGeneratedCode(profile_, batch);
         break;
       case MappingKind::kGuestKernel:
-        batch.failure = {Reason::kNoSource, "a virtual machine's code is not named",
+        batch.failure = {FailureKind::kNoSource, "a virtual machine's code is not named",
                          "record inside it"};
         break;
       default:
@@ -150,7 +152,7 @@ absl::Status KernelSource::ResolveKernel(const SourceContext& context, Batch& ba
   }
   // Once there are names, the rest is padding or patched-in code, whatever kallsyms lacked.
   if (batch.answers.function_count() > 0) batch.failure = Uncovered();
-  if (vmlinux_failure.reason == Reason::kNone) return absl::OkStatus();
+  if (vmlinux_failure.reason == FailureKind::kNone) return absl::OkStatus();
   if (batch.answers.function_count() > 0) {
     context.diagnostics.Warning(
         Printable(absl::StrCat("--vmlinux is not used: ", vmlinux_failure.problem)));
@@ -173,7 +175,7 @@ absl::StatusOr<SymbolList> KernelSource::ListForModules() {
   };
   if (std::all_of(kernels_.begin(), kernels_.end(), is_first_build)) return FirstList();
   SymbolList none;
-  none.failure = {Reason::kNotFound,
+  none.failure = {FailureKind::kNotFound,
                   "the profile has several kernels, and does not say whose module this is",
                   "symbolize each profile before merging, or pass its .ko file with --binary"};
   return none;

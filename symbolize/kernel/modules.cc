@@ -63,7 +63,7 @@ class Module {
         list.symbols == nullptr && is_loaded ? finder_.LiveKallsyms() : list.symbols;
     batch_.failure = list.failure;
     if (symbols == nullptr || symbols->empty()) return;
-    batch_.failure = {Reason::kNotFound, "kallsyms does not list the profiled module",
+    batch_.failure = {FailureKind::kNotFound, "kallsyms does not list the profiled module",
                       "pass its .ko file with --binary, or that boot's list with --kallsyms"};
     const std::optional<RuntimeAddress> first = symbols->StartOf(name_);
     if (name_.empty() || !first) return;
@@ -133,7 +133,7 @@ class Module {
     }
     const BinaryFrames found =
         ReadFrames(finder_.Adopt(file, recorded_.path), addresses, context_.options.demangle,
-                   finder_.debug_files(), context_.pool);
+                   finder_.debug_files(), context_.executor);
     batch_.answers = Combine(batch_.answers, found.answers);
     batch_.failure = Uncovered();
   }

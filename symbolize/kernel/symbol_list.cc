@@ -37,7 +37,7 @@ bool CanBeOf(const Profile& profile, const Mapping& kernel, const Kallsyms& list
 
 // The first problem is with the likeliest list, and so the one to tell.
 void Fail(SymbolList& list, Failure failure) {
-  if (list.failure.reason == Reason::kNone) list.failure = std::move(failure);
+  if (list.failure.reason == FailureKind::kNone) list.failure = std::move(failure);
 }
 
 absl::Status TryGiven(const Profile& profile, const Mapping* kernel, BinaryFinder& finder,
@@ -46,9 +46,9 @@ absl::Status TryGiven(const Profile& profile, const Mapping* kernel, BinaryFinde
   if (path.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(std::shared_ptr<const Kallsyms> given, finder.GivenKallsyms());
   if (given->is_restricted()) {
-    Fail(list, {Reason::kDenied, path + " has only zeros", "copy /proc/kallsyms as root"});
+    Fail(list, {FailureKind::kDenied, path + " has only zeros", "copy /proc/kallsyms as root"});
   } else if (kernel != nullptr && !CanBeOf(profile, *kernel, *given)) {
-    Fail(list, {Reason::kWrongFile,
+    Fail(list, {FailureKind::kWrongFile,
                 absl::StrCat("the profile has several kernels, and ", path, " may be of another"),
                 "symbolize each profile before merging"});
   } else {
@@ -61,13 +61,13 @@ void TryLive(const Profile& profile, const Mapping* kernel, BinaryFinder& finder
              SymbolList& list) {
   if (kernel == nullptr || !IsRunningBuild(profile, *kernel)) {
     const bool is_known = kernel != nullptr && kernel->build_id != 0;
-    return Fail(list, {Reason::kWrongFile,
+    return Fail(list, {FailureKind::kWrongFile,
                        is_known ? "the running kernel is not the profiled one"
                                 : "no build ID shows that the running kernel is the profiled one",
                        "pass its /proc/kallsyms with --kallsyms, or --vmlinux"});
   }
   if (finder.LiveKallsyms()->empty()) {
-    return Fail(list, {Reason::kDenied, "/proc/kallsyms hides its addresses",
+    return Fail(list, {FailureKind::kDenied, "/proc/kallsyms hides its addresses",
                        "run as root, or set the sysctls kernel.kptr_restrict=0 and "
                        "kernel.perf_event_paranoid=1"});
   }

@@ -64,7 +64,7 @@ class BinaryFinder::Search {
         !TryProcesses() && !TryServers()) {
       entry.is_presumed = !likely_path_.empty();
       if (!entry.is_presumed || !Offer(Open(likely_path_))) {
-        Fail(Reason::kNotFound, "the file was not found");
+        Fail(FailureKind::kNotFound, "the file was not found");
         found_ = std::move(second_best_);
       }
     }
@@ -78,15 +78,15 @@ class BinaryFinder::Search {
 
  private:
   // The first problem is with the likeliest place, and so the one to tell.
-  bool Fail(Reason reason, std::string problem) {
-    if (failure_.reason == Reason::kNone) failure_ = {reason, std::move(problem), kPassIt};
+  bool Fail(FailureKind reason, std::string problem) {
+    if (failure_.reason == FailureKind::kNone) failure_ = {reason, std::move(problem), kPassIt};
     return false;
   }
 
   bool Offer(SharedElf file) {
     if (file == nullptr) return false;
     if (has_id_ && !BuildIdMatches(recorded_.build_id, file->build_id())) {
-      return Fail(Reason::kWrongFile,
+      return Fail(FailureKind::kWrongFile,
                   absl::StrCat(file->path() == path_ ? "the file" : file->path(),
                                " does not have the recorded build ID ", recorded_.build_id));
     }
@@ -103,7 +103,7 @@ class BinaryFinder::Search {
     absl::StatusOr<SharedElf> file = finder_.OpenOnce(path);
     if (file.ok()) return *std::move(file);
     if (!absl::IsNotFound(file.status())) {
-      Fail(absl::IsPermissionDenied(file.status()) ? Reason::kDenied : Reason::kDamaged,
+      Fail(absl::IsPermissionDenied(file.status()) ? FailureKind::kDenied : FailureKind::kDamaged,
            std::string(absl::StripPrefix(file.status().message(), path_ + ": ")));
     }
     return nullptr;
@@ -123,7 +123,8 @@ class BinaryFinder::Search {
     if (facts && needs_inode && facts->inode != recorded_.inode) return false;
     const Likeness likeness = facts ? Compare(recorded_, *facts, is_local_) : Likeness::kSame;
     if (facts && (recorded_.is_replaced || likeness == Likeness::kOther)) {
-      return Fail(Reason::kWrongFile, "no build ID was recorded, and " + WhyTheFileIsAnother());
+      return Fail(FailureKind::kWrongFile,
+                  "no build ID was recorded, and " + WhyTheFileIsAnother());
     }
     if (likeness == Likeness::kSame) return Offer(Open(path));
     // A container may have the very file at the same path, so one that is only likely waits.
@@ -164,7 +165,7 @@ class BinaryFinder::Search {
         has_id_ || (is_local_ && !recorded_.is_replaced && !recorded_.is_32_bit);
     absl::StatusOr<std::unique_ptr<ElfFile>> own = ElfFile::FromBytes(OwnVdso(), path_);
     if (may_be_ours && own.ok() && Offer(*std::move(own))) return true;
-    failure_ = {Reason::kWrongFile, "it is not the running kernel's",
+    failure_ = {FailureKind::kWrongFile, "it is not the running kernel's",
                 "convert on the profiled machine, or pass its ~/.debug with --debug-dir"};
     return false;
   }
@@ -252,7 +253,7 @@ FoundBinary BinaryFinder::Find(const RecordedFile& recorded) {
                                         : entry->binary->Fits(recorded.offset, recorded.size));
   if (!fits) {
     return {nullptr,
-            {Reason::kWrongFile, "no build ID was recorded, and the file's code does not fit",
+            {FailureKind::kWrongFile, "no build ID was recorded, and the file's code does not fit",
              kPassIt}};
   }
   return {entry->binary, {}, entry->is_presumed};

@@ -84,12 +84,12 @@ void ApplySymbol(const SymbolMatcher::Match& symbol, DemangleStyle style, bool m
 class FrameReader {
  public:
   FrameReader(const Binary& binary, absl::Span<const ElfAddress> addresses, DemangleStyle style,
-              DebugFiles& debug_files, TaskPool& pool)
+              DebugFiles& debug_files, Executor& executor)
       : binary_(binary),
         addresses_(addresses),
         style_(style),
         debug_files_(debug_files),
-        pool_(pool) {}
+        executor_(executor) {}
 
   BinaryFrames Run() && {
     // Go's own table is quicker to read than its DWARF, and says the same.
@@ -173,7 +173,7 @@ class FrameReader {
         [&](absl::string_view compile_dir, absl::string_view name) {
           return debug_files_.places().OfDwo(binary_.file(), compile_dir, name);
         }};
-    dwarf_.emplace(*debug_file_, supplement_.get(), split_paths, addresses, pool_);
+    dwarf_.emplace(*debug_file_, supplement_.get(), split_paths, addresses, executor_);
     NoteDamage(dwarf_->problem());
   }
 
@@ -221,7 +221,7 @@ class FrameReader {
   absl::Span<const ElfAddress> addresses_;
   DemangleStyle style_;
   DebugFiles& debug_files_;
-  TaskPool& pool_;
+  Executor& executor_;
 
   const ElfFile* debug_file_ = nullptr;
   std::unique_ptr<ElfFile> mini_debug_info_;
@@ -234,8 +234,8 @@ class FrameReader {
 }  // namespace
 
 BinaryFrames ReadFrames(const Binary& binary, absl::Span<const ElfAddress> addresses,
-                        DemangleStyle style, DebugFiles& debug_files, TaskPool& pool) {
-  return FrameReader(binary, addresses, style, debug_files, pool).Run();
+                        DemangleStyle style, DebugFiles& debug_files, Executor& executor) {
+  return FrameReader(binary, addresses, style, debug_files, executor).Run();
 }
 
 }  // namespace profconv

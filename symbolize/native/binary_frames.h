@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/types/span.h"
-#include "base/concurrency/task_pool.h"
+#include "base/concurrency/executor.h"
 #include "profile/address.h"
 #include "symbolize/answers.h"
 #include "symbolize/demangle_style.h"
@@ -21,7 +21,7 @@ struct BinaryFrames {
 // All that a binary and its debug files say of some addresses, which must ascend. The files' pages
 // leave the process's memory afterwards.
 BinaryFrames ReadFrames(const Binary& binary, absl::Span<const ElfAddress> addresses,
-                        DemangleStyle style, DebugFiles& debug_files, TaskPool& pool);
+                        DemangleStyle style, DebugFiles& debug_files, Executor& executor);
 
 }  // namespace profconv
 

@@ -68,7 +68,7 @@ class Inquiry {
     }
     if (page_.has_names()) AnswerAll(batches, witnesses);
     for (Batch* batch : batches) {
-      batch->failure = {Reason::kNoSymbols, "the server gave no name for them", ""};
+      batch->failure = {FailureKind::kNoSymbols, "the server gave no name for them", ""};
     }
   }
 

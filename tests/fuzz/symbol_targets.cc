@@ -68,9 +68,9 @@ bool Elf(absl::string_view bytes) {
   const Binary& binary = finder.Adopt(file, file->path());
   binary.Fits(FileOffset(), 4096);
   binary.ToElfAddress(FileOffset(600), FileOffset(), 4096);
-  TaskPool pool(1);
-  const BinaryFrames found =
-      ReadFrames(binary, SomeAddresses(*file), DemangleStyle::kShort, finder.debug_files(), pool);
+  Executor executor(1);
+  const BinaryFrames found = ReadFrames(binary, SomeAddresses(*file), DemangleStyle::kShort,
+                                        finder.debug_files(), executor);
   return found.answers.function_count() > 0;
 }
 
@@ -83,8 +83,8 @@ bool Dwarf(absl::string_view bytes) {
   const dwarf::SplitPaths split_paths = {{"dwp"},
                                          [](auto...) { return std::vector<std::string>{"dwo"}; }};
   const std::vector<ElfAddress> addresses = SomeAddresses(*file);
-  TaskPool pool(1);
-  dwarf::DwarfFrames dwarf(*file, supplement.get(), split_paths, addresses, pool);
+  Executor executor(1);
+  dwarf::DwarfFrames dwarf(*file, supplement.get(), split_paths, addresses, executor);
   bool has_inlined = false;
   std::vector<Frame> frames;
   for (size_t i = 0; i < addresses.size(); ++i) {

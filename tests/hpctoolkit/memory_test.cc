@@ -24,7 +24,7 @@ TEST(HpctoolkitFilesTest, FindsTheThreadsFilesAmongTheOthers) {
                                                {"1.app-000007-000-a8c0-1-0.metric-db", matrix}},
                                               diagnostics));
   ASSERT_EQ(profile.samples.size(), 1);
-  EXPECT_EQ(profile.samples.values(0)[0], 2);
+  EXPECT_EQ(profile.samples.value(0, 0), 2);
   EXPECT_EQ(profile.samples.labels(0)[0].num, 7);
   EXPECT_EQ(profile.strings[profile.functions[0].name], "main");
 }

@@ -103,10 +103,10 @@ struct DwarfFrames::Hit {
 
 DwarfFrames::DwarfFrames(const ElfFile& file, const ElfFile* supplement,
                          const SplitPaths& split_paths, absl::Span<const ElfAddress> addresses,
-                         TaskPool& pool)
+                         Executor& executor)
     : path_(file.path()), places_(addresses.size()) {
-  pool.For(supplement != nullptr ? 2 : 1, [&](size_t i) {
-    (i == 0 ? sections_ : supplement_sections_).emplace(i == 0 ? file : *supplement, "", pool);
+  executor.For(supplement != nullptr ? 2 : 1, [&](size_t i) {
+    (i == 0 ? sections_ : supplement_sections_).emplace(i == 0 ? file : *supplement, "", executor);
   });
   absl::Status status = sections_->status();
   if (supplement != nullptr) {
@@ -117,8 +117,8 @@ DwarfFrames::DwarfFrames(const ElfFile& file, const ElfFile* supplement,
   file_.emplace(sections_->get(), supplement_ ? &*supplement_ : nullptr, nullptr);
   AssignToUnits(addresses);
 
-  const SplitUnits split_units(split_paths, pool);
-  pool.For(hits_.size(), [&](size_t i) { Read(hits_[i], split_units); });
+  const SplitUnits split_units(split_paths, executor);
+  executor.For(hits_.size(), [&](size_t i) { Read(hits_[i], split_units); });
   for (const Hit& hit : hits_) {
     if (problem_.empty()) problem_ = hit.problem;
   }

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "base/concurrency/task_pool.h"
+#include "base/concurrency/executor.h"
 #include "profile/address.h"
 #include "symbolize/answers.h"
 #include "symbolize/native/dwarf/split_units.h"
@@ -26,7 +26,7 @@ class DwarfFrames {
  public:
   // `addresses` must ascend. `supplement` may be null. The files must outlive it.
   DwarfFrames(const ElfFile& file, const ElfFile* supplement, const SplitPaths& split_paths,
-              absl::Span<const ElfAddress> addresses, TaskPool& pool);
+              absl::Span<const ElfAddress> addresses, Executor& executor);
   ~DwarfFrames();
 
   // Replaces `frames` by those of an address, innermost first. The last may lack a name, as where

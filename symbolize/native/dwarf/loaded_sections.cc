@@ -31,7 +31,7 @@ const ElfFile::Section* LastSection(const ElfFile& file, const std::string& name
 
 }  // namespace
 
-LoadedSections::LoadedSections(const ElfFile& file, absl::string_view suffix, TaskPool& pool)
+LoadedSections::LoadedSections(const ElfFile& file, absl::string_view suffix, Executor& executor)
     : data_(std::size(kWanted)), relocated_(data_.size()) {
   const auto load = [&](size_t i) -> absl::Status {
     const ElfFile::Section* section = LastSection(file, absl::StrCat(kWanted[i].first, suffix));
@@ -47,7 +47,7 @@ LoadedSections::LoadedSections(const ElfFile& file, absl::string_view suffix, Ta
     return absl::OkStatus();
   };
   std::vector<absl::Status> statuses(data_.size());
-  pool.For(data_.size(), [&](size_t i) { statuses[i] = load(i); });
+  executor.For(data_.size(), [&](size_t i) { statuses[i] = load(i); });
   sections_.order = file.order();
   for (const absl::Status& status : statuses) status_.Update(status);
 }

@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
-#include "base/concurrency/task_pool.h"
+#include "base/concurrency/executor.h"
 #include "symbolize/native/dwarf/unit.h"
 #include "symbolize/native/elf/elf_file.h"
 #include "symbolize/native/elf/section_data.h"
@@ -18,7 +18,7 @@ namespace profconv::dwarf {
 class LoadedSections {
  public:
   // `suffix` is ".dwo" for split DWARF.
-  LoadedSections(const ElfFile& file, absl::string_view suffix, TaskPool& pool);
+  LoadedSections(const ElfFile& file, absl::string_view suffix, Executor& executor);
 
   const Sections& get() const { return sections_; }
 

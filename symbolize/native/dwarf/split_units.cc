@@ -13,12 +13,12 @@ struct SplitFile {
 
 namespace {
 
-std::shared_ptr<const SplitFile> OpenSplitFile(const std::string& path, TaskPool& pool) {
+std::shared_ptr<const SplitFile> OpenSplitFile(const std::string& path, Executor& executor) {
   absl::StatusOr<std::unique_ptr<ElfFile>> elf = ElfFile::Open(path);
   if (!elf.ok()) return nullptr;
   auto file = std::make_shared<SplitFile>();
   file->elf = *std::move(elf);
-  file->sections.emplace(*file->elf, ".dwo", pool);
+  file->sections.emplace(*file->elf, ".dwo", executor);
   absl::StatusOr<SectionData> index =
       SectionData::Read(*file->elf, file->elf->FindSection(".debug_cu_index"));
   if (index.ok()) file->index = *std::move(index);
@@ -82,9 +82,9 @@ SplitUnit UnitIn(std::shared_ptr<const SplitFile> file, Sections sections, const
 
 }  // namespace
 
-SplitUnits::SplitUnits(const SplitPaths& paths, TaskPool& pool) : paths_(paths) {
+SplitUnits::SplitUnits(const SplitPaths& paths, Executor& executor) : paths_(paths) {
   for (const std::string& path : paths.packages) {
-    if (auto package = OpenSplitFile(path, pool)) packages_.push_back(std::move(package));
+    if (auto package = OpenSplitFile(path, executor)) packages_.push_back(std::move(package));
   }
 }
 
@@ -96,7 +96,7 @@ SplitUnit SplitUnits::Find(const Unit& skeleton) const {
     if (split.unit != nullptr) return split;
   }
   if (!paths_.dwo) return {};
-  TaskPool this_thread(1);  // Units already run in parallel.
+  Executor this_thread(1);  // Units already run in parallel.
   const Entry& root = skeleton.root();
   for (const std::string& path :
        paths_.dwo(skeleton.Text(root, kCompDir), skeleton.Text(root, kDwoName))) {

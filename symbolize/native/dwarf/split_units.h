@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
-#include "base/concurrency/task_pool.h"
+#include "base/concurrency/executor.h"
 #include "symbolize/native/dwarf/loaded_sections.h"
 #include "symbolize/native/dwarf/unit.h"
 #include "symbolize/native/elf/elf_file.h"
@@ -36,7 +36,7 @@ struct SplitUnit {
 class SplitUnits {
  public:
   // Opens the packages. `paths` must outlive it.
-  SplitUnits(const SplitPaths& paths, TaskPool& pool);
+  SplitUnits(const SplitPaths& paths, Executor& executor);
 
   // The skeleton must outlive the result.
   SplitUnit Find(const Unit& skeleton) const;

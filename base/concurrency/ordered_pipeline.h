@@ -1,20 +1,11 @@
-#ifndef PROFCONV_BASE_CONCURRENCY_PARALLEL_H_
-#define PROFCONV_BASE_CONCURRENCY_PARALLEL_H_
+#ifndef PROFCONV_BASE_CONCURRENCY_ORDERED_PIPELINE_H_
+#define PROFCONV_BASE_CONCURRENCY_ORDERED_PIPELINE_H_
 
-#include <cstddef>
 #include <memory>
 
-#include "absl/functional/function_ref.h"
+#include "base/concurrency/executor.h"
 
 namespace profconv {
-
-// The number of threads to use for an option's value: itself if positive, else the cores that this
-// process may run on.
-int ThreadCount(int requested);
-
-// Calls `work(i)` for each i below `count`, starting them in order, on up to ThreadCount(threads)
-// threads, of which the caller's is one.
-void ParallelFor(size_t count, int threads, absl::FunctionRef<void(size_t)> work);
 
 // Runs jobs in parallel and then their second halves one at a time, in the order of submission.
 // What the second halves build is thus the same at any number of threads.
@@ -46,4 +37,4 @@ class OrderedPipeline {
 
 }  // namespace profconv
 
-#endif  // PROFCONV_BASE_CONCURRENCY_PARALLEL_H_
+#endif  // PROFCONV_BASE_CONCURRENCY_ORDERED_PIPELINE_H_
