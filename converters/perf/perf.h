@@ -57,6 +57,10 @@ struct PerfOptions {
   int threads = 0;  // 0 is one for each core. The result does not depend on it.
   // Set this if Symbolize follows: what it is sure to need then loads while samples are read.
   bool preload_symbols = false;
+  bool timeline = false;  // Fill the profile's timeline. The label kTimestampNs does the same.
+  // The `command` comment has perf's options and the profiled program's name. Its arguments can
+  // hold secrets, and are kept only if this is set.
+  bool keep_arguments = false;
 };
 
 // Converts what `perf record` wrote: a file, a pipe-mode stream or a --threads directory. The
