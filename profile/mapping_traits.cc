@@ -40,6 +40,22 @@ bool IsVdso(absl::string_view name) {
   return absl::StartsWith(name, "[vdso") || name == "linux-vdso.so.1";
 }
 
+absl::string_view BinaryName(absl::string_view path) {
+  path = WithoutDeleted(path);
+  // On Unix a backslash is a letter like any other.
+  return absl::StartsWith(path, "/") ? BaseName(path) : path.substr(path.find_last_of("/\\") + 1);
+}
+
+bool IsSharedLibrary(absl::string_view path) {
+  const absl::string_view name = BinaryName(path);
+  for (const char* end : {".so", ".dylib", ".dll", ".node", ".pyd"}) {
+    if (absl::EndsWithIgnoreCase(name, end)) return true;
+  }
+  return absl::StrContains(name, ".so.") || absl::StrContains(name, ".so_") ||
+         absl::EndsWith(FolderOf(path), absl::StrCat("/", name, ".framework")) ||
+         absl::StrContains(path, absl::StrCat("/", name, ".framework/Versions/"));
+}
+
 bool IsAnonymousMemory(absl::string_view name) {
   for (const char* prefix :
        {"//anon", "/dev/zero", "/anon_hugepage", "[heap]", "[stack", "[anon", "/SYSV", "/memfd:"}) {

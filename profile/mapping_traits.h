@@ -32,6 +32,13 @@ MappingKind KindOf(const Profile& profile, const Mapping& mapping);
 
 bool IsVdso(absl::string_view name);
 
+// The last part of a recorded path, of Unix or Windows, without any " (deleted)".
+absl::string_view BinaryName(absl::string_view path);
+
+// Whether a path is called as a shared library is, on any system, and so is not the main program:
+// "libc.so.6", "ld-2.31.so", "libz.1.dylib", "KERNEL32.DLL".
+bool IsSharedLibrary(absl::string_view path);
+
 // Whether executable memory with this name has no file behind it, and so holds generated code.
 bool IsAnonymousMemory(absl::string_view name);
 

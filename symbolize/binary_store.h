@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "base/http_options.h"
 
 namespace profconv {
@@ -32,6 +33,8 @@ struct SearchPaths {
 };
 
 class BinaryFinder;
+struct FoundBinary;
+struct RecordedFile;
 
 // Finds, verifies and opens the files that a profile refers to, each once. Unwinding and
 // symbolizing share one store, and so may threads. It assumes that the files do not change while it
@@ -40,6 +43,18 @@ class BinaryStore {
  public:
   explicit BinaryStore(SearchPaths paths = SearchPaths::FromEnvironment());
   ~BinaryStore();
+
+  const SearchPaths& paths() const;
+
+  // Whether all that paths() names can be used. Symbolize starts with this; call it to fail sooner.
+  absl::Status CheckPaths();
+
+  // Reads the running kernel's symbols, which is slow, so that Symbolize need not. It is meant for
+  // a thread of its own.
+  void PreloadKernelSymbols();
+
+  // For the library's converters: the profiled file, verified. See locate/binary_finder.h.
+  FoundBinary Find(const RecordedFile& recorded);
 
   // For the library's own use.
   BinaryFinder& finder() { return *finder_; }

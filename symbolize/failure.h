@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "base/reason.h"
+
 namespace profconv {
 
 // Why addresses have no names.
@@ -20,15 +22,14 @@ enum class FailureKind {
 
 struct Failure {
   FailureKind reason = FailureKind::kNone;
-  std::string problem;  // "the file is gone"
-  std::string remedy;   // "pass it with --binary". May be empty.
+  std::string problem;      // "the file is gone"
+  std::string remedy = {};  // Advice that holds in any program: "record inside it". May be empty.
+  Reason cause = {};        // For a program to add its own, such as a flag.
 
   bool is_warning() const { return reason >= FailureKind::kNotFound; }
 };
 
-inline Failure Uncovered() {
-  return {FailureKind::kNoSymbols, "no symbol covers the addresses", ""};
-}
+inline Failure Uncovered() { return {FailureKind::kNoSymbols, "no symbol covers the addresses"}; }
 
 }  // namespace profconv
 

@@ -30,11 +30,6 @@ bool IsProgram(const ElfFile& file) {
   });
 }
 
-bool IsLibraryName(absl::string_view path) {
-  const absl::string_view name = BaseName(WithoutDeleted(path));
-  return absl::EndsWith(name, ".so") || absl::StrContains(name, ".so.");
-}
-
 std::optional<ElfAddress> ToElfAddress(const Binary& binary, const Mapping* mapping,
                                        RuntimeAddress address) {
   // A program that is not position-independent runs where it was linked, whatever else is known.
@@ -141,8 +136,8 @@ FileSource::FileSource(const Profile& profile, BinaryFinder& finder)
     if (is_kernel || !IsProgram(*file) || IsClaimed(*file, profile)) continue;
     // A list of libraries may well have one that the process never loaded.
     const bool can_be_main =
-        !IsLibraryName(file->path()) ||
-        (!profile.mappings.empty() && IsLibraryName(profile.strings[profile.mappings[0].file]));
+        !IsSharedLibrary(file->path()) ||
+        (!profile.mappings.empty() && IsSharedLibrary(profile.strings[profile.mappings[0].file]));
     if (main_is_open && !main_is_given && can_be_main && main_program_ == nullptr) {
       main_program_ = file;
     } else if (!file->build_id().empty() || !file->is_debug_only()) {

@@ -25,12 +25,36 @@ struct Open {
   Failure failure;
 };
 
+// What a source says on one of the executor's threads, until it can be told in a fixed order.
+class HeldMessages : public Diagnostics {
+ public:
+  struct Message {
+    bool is_warning;
+    Reason reason;
+    std::string text;
+  };
+
+  void Warning(absl::string_view text) override { WarningFor({}, text); }
+  void Note(absl::string_view text) override { NoteFor({}, text); }
+  void WarningFor(const Reason& reason, absl::string_view text) override {
+    all_.push_back({true, reason, std::string(text)});
+  }
+  void NoteFor(const Reason& reason, absl::string_view text) override {
+    all_.push_back({false, reason, std::string(text)});
+  }
+
+  const std::vector<Message>& all() const { return all_; }
+
+ private:
+  std::vector<Message> all_;
+};
+
 // Mappings that go to a source together, and what came of it.
 struct Job {
   std::vector<Open*> mappings;
   size_t weight = 0;
   std::vector<NamedLocations> results;
-  CollectedDiagnostics messages;
+  HeldMessages messages;
   absl::Status status;
 };
 
@@ -157,10 +181,13 @@ void PassOnMessages(const std::vector<Job>& jobs, Diagnostics& diagnostics) {
   constexpr size_t kMaxWarnings = 5;
   size_t warnings = 0;
   for (const size_t index : HeaviestFirst(jobs)) {
-    for (const std::string& message : jobs[index].messages.warnings()) {
-      if (++warnings <= kMaxWarnings) diagnostics.Warning(message);
+    for (const auto& [is_warning, reason, text] : jobs[index].messages.all()) {
+      if (!is_warning) {
+        diagnostics.NoteFor(reason, text);
+      } else if (++warnings <= kMaxWarnings) {
+        diagnostics.WarningFor(reason, text);
+      }
     }
-    for (const std::string& message : jobs[index].messages.notes()) diagnostics.Note(message);
   }
   if (warnings <= kMaxWarnings) return;
   diagnostics.Warning(absl::StrCat(Count(warnings - kMaxWarnings, "more file"),

@@ -101,7 +101,7 @@ void Summarize(const Profile& profile, absl::Span<const Unnamed> unnamed,
   const auto is_slight = [&](const Row& row) {
     // Callers count only where something can be done: those of a broken stack are not even code.
     const bool hides_callers = row.failure->reason == FailureKind::kNoSymbols &&
-                               !row.failure->remedy.empty() &&
+                               (!row.failure->remedy.empty() || row.failure->cause != Reason()) &&
                                row.caller_share > kLeastCallerShareForNote;
     return !row.failure->is_warning() && row.weight <= total * kLeastShareForNote && !hides_callers;
   };
@@ -109,15 +109,15 @@ void Summarize(const Profile& profile, absl::Span<const Unnamed> unnamed,
   std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
     return std::pair(a.weight, a.addresses) > std::pair(b.weight, b.addresses);
   });
-  const auto say = [&](bool is_warning, const std::string& message) {
-    is_warning ? diagnostics.Warning(message) : diagnostics.Note(message);
+  const auto say = [&](bool is_warning, const Reason& cause, const std::string& message) {
+    is_warning ? diagnostics.WarningFor(cause, message) : diagnostics.NoteFor(cause, message);
   };
   const size_t shown = rows.size() <= kMaxFiles + 1 ? rows.size() : kMaxFiles;
   Row rest = {};
   bool rest_is_warning = false;
   for (size_t i = 0; i < rows.size(); ++i) {
     if (i < shown) {
-      say(rows[i].failure->is_warning(), Describe(rows[i], total));
+      say(rows[i].failure->is_warning(), rows[i].failure->cause, Describe(rows[i], total));
       continue;
     }
     rest.weight += rows[i].weight;
@@ -125,7 +125,7 @@ void Summarize(const Profile& profile, absl::Span<const Unnamed> unnamed,
     rest_is_warning |= rows[i].failure->is_warning();
   }
   if (shown == rows.size()) return;
-  say(rest_is_warning, absl::StrCat(rows.size() - shown, " more files: ", Loss(rest, total)));
+  say(rest_is_warning, {}, absl::StrCat(rows.size() - shown, " more files: ", Loss(rest, total)));
 }
 
 }  // namespace profconv

@@ -33,6 +33,12 @@ class DiagnosticsWithDownloads : public Diagnostics {
   // Messages come only while no other thread runs.
   void Warning(absl::string_view message) override { inner_.Warning(message); }
   void Note(absl::string_view message) override { inner_.Note(message); }
+  void WarningFor(const Reason& reason, absl::string_view message) override {
+    inner_.WarningFor(reason, message);
+  }
+  void NoteFor(const Reason& reason, absl::string_view message) override {
+    inner_.NoteFor(reason, message);
+  }
 
   void Progress(absl::string_view stage, uint64_t done, uint64_t total) override {
     const std::lock_guard<std::mutex> lock(mutex_);

@@ -74,4 +74,9 @@ BinaryStore::BinaryStore(SearchPaths paths)
     : finder_(std::make_unique<BinaryFinder>(std::move(paths))) {}
 BinaryStore::~BinaryStore() = default;
 
+const SearchPaths& BinaryStore::paths() const { return finder_->paths(); }
+absl::Status BinaryStore::CheckPaths() { return finder_->CheckPaths(); }
+void BinaryStore::PreloadKernelSymbols() { finder_->LiveKallsyms(); }
+FoundBinary BinaryStore::Find(const RecordedFile& recorded) { return finder_->Find(recorded); }
+
 }  // namespace profconv
