@@ -3,7 +3,6 @@
 #include <iterator>
 #include <memory>
 
-#include "base/format.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "converters/hpctoolkit/folder.h"
@@ -53,11 +52,8 @@ absl::StatusOr<Profile> ConvertHpctoolkit(Input& input, Diagnostics& diagnostics
   }
   if (input.path().empty()) return BadInput(input.name(), "is a directory; give its path");
   ASSIGN_OR_RETURN(const Folder folder, Folder::OnDisk(input.path()));
-  absl::StatusOr<Input> main_file = hpctoolkit::OpenMainFile(folder, input.name());
-  if (main_file.ok()) return Convert(*main_file, folder, input.name(), diagnostics, options);
-  // What perf record --threads writes.
-  if (folder.Has("data.0")) return WrongFormatError(input, Format::kHpctoolkit);
-  return main_file.status();
+  ASSIGN_OR_RETURN(Input main_file, hpctoolkit::OpenMainFile(folder, input.name()));
+  return Convert(main_file, folder, input.name(), diagnostics, options);
 }
 
 absl::StatusOr<Profile> ConvertHpctoolkitFiles(const std::map<std::string, std::string>& files,

@@ -1,8 +1,6 @@
 #ifndef PROFCONV_CONVERTERS_HPCTOOLKIT_OPEN_H_
 #define PROFCONV_CONVERTERS_HPCTOOLKIT_OPEN_H_
 
-// Telling the kinds of database from each other, and from what users take for one.
-
 #include <memory>
 
 #include "absl/status/statusor.h"

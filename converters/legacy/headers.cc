@@ -1,9 +1,5 @@
 #include "converters/legacy/headers.h"
 
-#include <algorithm>
-
-#include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "converters/legacy/scanner.h"
 
 namespace profconv::legacy {
@@ -15,11 +11,6 @@ std::optional<TextKind> KindOfSection(Scanner line) {
   if (line.Take("contention") || line.Take("mutex")) return TextKind::kContention;
   if (line.Take("threadz") || line.Take("Thread ")) return TextKind::kThreadz;
   return std::nullopt;
-}
-
-// Text may have the escapes that colour a terminal.
-bool IsBinary(char byte) {
-  return static_cast<uint8_t>(byte) < ' ' && !absl::ascii_isspace(byte) && byte != '\x1b';
 }
 
 }  // namespace
@@ -45,17 +36,6 @@ std::optional<CpuHeader> CpuHeader::Parse(absl::string_view start) {
     }
   }
   return std::nullopt;
-}
-
-bool HasHeader(absl::string_view start) {
-  absl::ConsumePrefix(&start, "\xef\xbb\xbf");
-  while (!start.empty() && !CpuHeader::Parse(start)) {
-    const absl::string_view line = start.substr(0, start.find('\n'));
-    if (KindOfHeader(absl::StripAsciiWhitespace(line))) return true;
-    if (std::any_of(line.begin(), line.end(), IsBinary)) return false;
-    start = absl::ClippedSubstr(start, line.size() + 1);
-  }
-  return !start.empty();
 }
 
 }  // namespace profconv::legacy

@@ -36,9 +36,6 @@ struct CpuHeader {
   uint64_t period_micros = 0;
 };
 
-// Whether a header follows whatever lines of text `start` begins with.
-bool HasHeader(absl::string_view start);
-
 }  // namespace profconv::legacy
 
 #endif  // PROFCONV_CONVERTERS_LEGACY_HEADERS_H_

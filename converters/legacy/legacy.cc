@@ -5,35 +5,29 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "base/format.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "converters/legacy/names/raw_symbols.h"
+#include "converters/legacy/probe.h"
 #include "converters/legacy/readers/formats.h"
 #include "converters/legacy/scanner.h"
+#include "converters/reader.h"
 #include "profile/mapping_traits.h"
 
 namespace profconv {
 namespace legacy {
 namespace {
 
-constexpr size_t kMaxPreambleSize = 64 << 10;
 constexpr size_t kMaxNoteSize = 400;
 
 absl::Status CheckFormat(Input& input) {
-  if (input.is_directory()) return WrongFormatError(input, Format::kLegacy);
-  ASSIGN_OR_RETURN(absl::string_view start, input.Peek(kMaxPreambleSize));
-  start = start.substr(0, kMaxPreambleSize);
-  if (HasHeader(start)) return absl::OkStatus();
-  if (absl::StartsWith(start, "goroutine ") && absl::StrContains(start, "]:")) {
-    return BadInput(input.name(), "is a Go traceback, not a profile; fetch the page with debug=1");
-  }
-  if (start.size() < kMaxPreambleSize) return WrongFormatError(input, Format::kLegacy);
-  return WrongFormatError(
-      input, Format::kLegacy,
-      absl::StrCat("its first ", kMaxPreambleSize >> 10, " KiB have no header"));
+  ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, kMaxLegacyPreamble));
+  if (ProbeLegacy(preview) != Confidence::kNo) return absl::OkStatus();
+  return NotThisFormat(input, "a legacy pprof profile",
+                       preview.is_whole ? ""
+                                        : absl::StrCat("its first ", kMaxLegacyPreamble >> 10,
+                                                       " KiB have no header"));
 }
 
 // One of the two, unless the input has ended.

@@ -11,6 +11,8 @@
 #include "absl/strings/str_split.h"
 #include "base/io/line_reader.h"
 #include "base/status.h"
+#include "converters/reader.h"
+#include "converters/stacks/folded/folded_syntax.h"
 #include "converters/stacks/perf_script/script_syntax.h"
 #include "converters/stacks/skipped_lines.h"
 #include "profile/builder.h"
@@ -112,27 +114,11 @@ bool HasTwoCounts(absl::string_view start, absl::string_view input, Diagnostics&
 
 }  // namespace
 
-std::optional<FoldedLine> ParseFoldedLine(absl::string_view line) {
-  line = absl::StripTrailingAsciiWhitespace(line);
-  const size_t blank = line.find_last_of(" \t");
-  if (blank == absl::string_view::npos) return std::nullopt;
-  const absl::string_view number = line.substr(blank + 1);
-  FoldedLine folded = {line.substr(0, blank)};
-  if (absl::SimpleAtoi(number, &folded.count)) return folded;
-
-  // Scripts that scale their counts print "1.5" and "1e+06".
-  double real = 0;
-  if (number.find_first_not_of("0123456789.eE+-") != absl::string_view::npos ||
-      !absl::SimpleAtod(number, &real) || std::fabs(real) >= 0x1p63) {
-    return std::nullopt;
-  }
-  folded.count = static_cast<int64_t>(real);
-  folded.fraction = real - std::trunc(real);
-  return folded;
-}
-
-absl::StatusOr<Profile> ConvertFolded(Input& input, absl::string_view start,
-                                      Diagnostics& diagnostics, const StacksOptions& options) {
+absl::StatusOr<Profile> ReadFolded(Input& input, Diagnostics& diagnostics,
+                                   const StacksOptions& options) {
+  ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, 256 << 10));
+  const absl::string_view start =
+      preview.is_whole ? preview.head : preview.head.substr(0, preview.head.rfind('\n') + 1);
   const bool has_two_counts = options.counts == FoldedCounts::kGuess
                                   ? HasTwoCounts(start, input.name(), diagnostics)
                                   : options.counts == FoldedCounts::kTwo;

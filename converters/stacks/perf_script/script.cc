@@ -239,8 +239,8 @@ void ScriptReader::Finish(absl::string_view input, Diagnostics& diagnostics) {
 
 }  // namespace
 
-absl::StatusOr<Profile> ConvertScript(Input& input, Diagnostics& diagnostics,
-                                      const StacksOptions& options) {
+absl::StatusOr<Profile> ReadScript(Input& input, Diagnostics& diagnostics,
+                                   const StacksOptions& options) {
   Profile profile;
   ScriptReader reader(options, profile);
   LineReader lines(input);

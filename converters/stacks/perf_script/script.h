@@ -4,14 +4,14 @@
 #include "absl/status/statusor.h"
 #include "base/diagnostics.h"
 #include "base/input.h"
-#include "converters/stacks/stacks.h"
+#include "converters/stacks/options.h"
 #include "profile/profile.h"
 
 namespace profconv::stacks {
 
 // Converts what `perf script` prints.
-absl::StatusOr<Profile> ConvertScript(Input& input, Diagnostics& diagnostics,
-                                      const StacksOptions& options);
+absl::StatusOr<Profile> ReadScript(Input& input, Diagnostics& diagnostics,
+                                   const StacksOptions& options);
 
 }  // namespace profconv::stacks
 

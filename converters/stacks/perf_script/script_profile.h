@@ -11,8 +11,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "converters/stacks/options.h"
 #include "converters/stacks/perf_script/script_syntax.h"
-#include "converters/stacks/stacks.h"
 #include "profile/builder.h"
 #include "profile/profile.h"
 

@@ -38,6 +38,9 @@ struct Heading {
 
   // Any text can be a COMM, so a line with little else is a heading only if a call chain follows.
   bool IsCertain() const { return nanos || frame || (!event.empty() && (tid || cpu || period)); }
+
+  // It has fields that no comment and no folded stack has by chance.
+  bool IsWhole() const { return nanos && (tid || cpu) && !event.empty(); }
 };
 
 struct SourceLine {

@@ -1,0 +1,29 @@
+#ifndef PROFCONV_CONVERTERS_STACKS_OPTIONS_H_
+#define PROFCONV_CONVERTERS_STACKS_OPTIONS_H_
+
+#include <optional>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+
+namespace profconv {
+
+// What samples of `perf script` can be told apart by, where the text has the field.
+enum class StacksLabel { kComm, kPid, kTid, kCpu, kTimestampNs };
+
+// A label's key in the profile, such as "timestamp_ns", and the reverse.
+absl::string_view StacksLabelKey(StacksLabel label);
+std::optional<StacksLabel> StacksLabelFromKey(absl::string_view key);
+
+// How many counts a line of folded stacks has. Two are those before and after a change.
+enum class FoldedCounts { kGuess, kOne, kTwo };
+
+struct StacksOptions {
+  std::vector<StacksLabel> labels = {StacksLabel::kComm};  // Folded stacks get none.
+  FoldedCounts counts = FoldedCounts::kGuess;
+  bool timeline = false;  // Fill the profile's timeline, if the text has times.
+};
+
+}  // namespace profconv
+
+#endif  // PROFCONV_CONVERTERS_STACKS_OPTIONS_H_
