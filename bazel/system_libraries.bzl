@@ -98,13 +98,19 @@ def _llvm_config(ctx):
     fail("No llvm-config of LLVM %s is on PATH. %s" % (_LLVM_VERSION, _REMEDY))
 
 def _llvm(ctx):
-    """Only its demanglers."""
+    """`llvm` has only the demanglers. `llvm_shared` has all, and is too slow to load into a filter."""
     llvm_config = _llvm_config(ctx)
     include_dir = _words(ctx, [llvm_config, "--includedir"])[0]
     ctx.symlink(include_dir + "/llvm/Demangle", "llvm/llvm/Demangle")
+    for folder in ["llvm", "llvm-c"]:
+        ctx.symlink(include_dir + "/" + folder, "llvm_shared/" + folder)
     lib_dir = _words(ctx, [llvm_config, "--libdir"])[0]
     flags = _words(ctx, [llvm_config, "--link-static", "--libs", "demangle"])
-    return _library("llvm", ["llvm"], _link_options(ctx, flags, lib_dir, static = True))
+    shared = ["-L" + lib_dir] + _words(ctx, [llvm_config, "--link-shared", "--libs"])
+    return "".join([
+        _library("llvm", ["llvm"], _link_options(ctx, flags, lib_dir, static = True)),
+        _library("llvm_shared", ["llvm_shared"], _link_options(ctx, shared, lib_dir, static = False)),
+    ])
 
 def _system_libraries_impl(ctx):
     ctx.symlink(_program(ctx, "protoc"), "protoc")

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "base/containers/hash_index.h"
 #include "base/path.h"
@@ -19,6 +21,15 @@ bool IsModulePath(absl::string_view name) {
 
 absl::string_view PrefixOf(Mark mark) {
   return mark == Mark::kRebased ? "#rebased " : "#replaced ";
+}
+
+constexpr size_t kGuidDigits = 32;
+
+// In lower case and without dashes. Empty if it is not hex, or all zeros.
+std::string PlainId(absl::string_view id) {
+  std::string plain = absl::AsciiStrToLower(absl::StrReplaceAll(id, {{"-", ""}}));
+  const bool is_hex = std::all_of(plain.begin(), plain.end(), absl::ascii_isxdigit);
+  return is_hex && plain.find_first_not_of('0') != std::string::npos ? plain : "";
 }
 
 }  // namespace
@@ -72,6 +83,40 @@ std::optional<int64_t> JitMappingPid(absl::string_view name) {
   const bool matches = absl::ConsumePrefix(&name, "perf-") && absl::ConsumeSuffix(&name, ".map") &&
                        absl::SimpleAtoi(name, &pid);
   return matches ? std::optional(pid) : std::nullopt;
+}
+
+bool HasLinkedAddresses(const Mapping& mapping) {
+  const uint64_t limit = mapping.limit.value();
+  constexpr uint64_t kLargerThanAnyCode = UINT32_MAX;
+  return mapping.start == RuntimeAddress() && mapping.offset == FileOffset() &&
+         (limit == 0 || limit >= kLargerThanAnyCode);
+}
+
+std::string BuildIdOfLibrary(absl::string_view code_id, absl::string_view breakpad_id) {
+  std::string code = PlainId(code_id);
+  std::string breakpad = PlainId(breakpad_id);
+  // A PE file's code ID is short, and does not lead to its PDB.
+  const bool code_is_better = code.size() >= kGuidDigits || breakpad.empty() ||
+                              absl::EqualsIgnoreCase(BreakpadIdOfElf(code), breakpad);
+  return code_is_better ? code : breakpad;
+}
+
+std::string BreakpadIdOf(absl::string_view path, absl::string_view build_id) {
+  const std::string id = absl::AsciiStrToUpper(PlainId(build_id));
+  if (id.size() == kGuidDigits && !absl::StrContains(BinaryName(path), ".so")) return id + "0";
+  constexpr size_t kSha1Digits = 40;
+  const bool has_age = id.size() > kGuidDigits && id.size() < kSha1Digits;
+  return has_age ? id : BreakpadIdOfElf(id);
+}
+
+// The first 16 bytes are read as a little-endian GUID, and the age is 0.
+std::string BreakpadIdOfElf(absl::string_view build_id) {
+  if (build_id.empty()) return "";
+  std::string bytes = absl::AsciiStrToUpper(build_id);
+  bytes.resize(kGuidDigits, '0');
+  std::string id;
+  for (const size_t byte : {3, 2, 1, 0, 5, 4, 7, 6}) id.append(bytes, 2 * byte, 2);
+  return absl::StrCat(id, bytes.substr(id.size()), "0");
 }
 
 void DescribeMappings(Profile& profile) {

@@ -50,6 +50,24 @@ std::optional<int64_t> JitMappingPid(absl::string_view name);
 // end of any file, so that no symbolizer guesses.
 inline constexpr uint64_t kUnknownOffset = uint64_t{1} << 62;
 
+// The offset for a mapping that starts at the base of its file's image, whose addresses so say
+// nothing of offsets in the file. The Firefox Profiler's are of this kind.
+inline constexpr uint64_t kImageRelative = uint64_t{1} << 61;
+
+// Whether the mapping is from 0 with no real limit, and so holds the linker's own addresses.
+bool HasLinkedAddresses(const Mapping& mapping);
+
+// A mapping's build ID is, in lower-case hex: of ELF, the GNU build ID; of Mach-O, the UUID; of PE,
+// its PDB's GUID and age, or else its time stamp and image size. Breakpad's ID may stand for any.
+//
+// This gives the best of the two that Breakpad, samply and the Firefox Profiler have. Either may be
+// empty, and so may the result.
+std::string BuildIdOfLibrary(absl::string_view code_id, absl::string_view breakpad_id);
+
+// Breakpad's ID, in upper case, for the file at a recorded path. Empty without a build ID.
+std::string BreakpadIdOf(absl::string_view path, absl::string_view build_id);
+std::string BreakpadIdOfElf(absl::string_view build_id);
+
 // Sets has_functions and its siblings where a mapping's locations bear them out.
 void DescribeMappings(Profile& profile);
 
