@@ -7,60 +7,96 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "base/io/byte_source.h"
 #include "base/io/file.h"
+#include "base/io/text_decoders.h"
+#include "base/io/unpack.h"
 #include "base/status.h"
+#include "base/text.h"
 
 namespace profconv {
 namespace {
 
 constexpr size_t kReadSize = size_t{1} << 16;
 constexpr size_t kSpoolSize = size_t{1} << 20;
-// Gzipping a profile, which is gzip already, is a common slip.
-constexpr int kMaxGzipLayers = 3;
+// A gzipped profile in a compressed tar has three, and gzipping that again is a common slip.
+constexpr int kMaxLayers = 4;
+
+// The sizes that the limit on expansion compares.
+struct Expansion {
+  uint64_t stored = 0;  // What the lowest layer has given. Nested layers' factors would multiply.
+  uint64_t max_factor = Input::kMaxExpansion;
+};
+
+off_t RegularFileSize(int fd) {
+  struct stat info = {};
+  return fstat(fd, &info) == 0 && S_ISREG(info.st_mode) ? info.st_size : 0;
+}
 
 class DescriptorSource : public ByteSource {
  public:
-  DescriptorSource(int fd, std::string name) : fd_(fd), name_(std::move(name)) {}
+  DescriptorSource(int fd, std::string name, Expansion& expansion)
+      : fd_(fd), name_(std::move(name)), expansion_(expansion) {}
 
   absl::StatusOr<size_t> ReadSome(char* buffer, size_t size) override {
     ASSIGN_OR_RETURN(const size_t got, profconv::ReadSome(fd_, name_, buffer, size));
     // A text that was cut at a line's end would look whole.
-    if (got == 0 && FileSize() < first_size_) {
-      return absl::AbortedError(
-          absl::StrCat(name_, ": shrank while it was being read; try again once it is complete"));
-    }
-    stored_bytes_ += got;
+    if (got == 0 && RegularFileSize(fd_) < first_size_) return ShrankError(name_);
+    expansion_.stored += got;
     return got;
   }
 
-  uint64_t stored_bytes() const override { return stored_bytes_; }
-
  private:
-  off_t FileSize() const {
-    struct stat info = {};
-    return fstat(fd_, &info) == 0 && S_ISREG(info.st_mode) ? info.st_size : 0;
-  }
-
   int fd_;
   std::string name_;
-  off_t first_size_ = FileSize();
-  uint64_t stored_bytes_ = 0;
+  Expansion& expansion_;
+  off_t first_size_ = RegularFileSize(fd_);
 };
 
-// What follows a string, which is in the buffer from the start.
-class EndOfString : public ByteSource {
+// What was read to recognize an encoding, and then what follows: `rest`, or else `end`.
+class ResumedSource : public ByteSource {
  public:
-  explicit EndOfString(size_t size) : size_(size) {}
+  ResumedSource(std::string start, std::unique_ptr<ByteSource> rest, absl::Status end)
+      : start_(std::move(start)), rest_(std::move(rest)), end_(std::move(end)) {}
 
-  absl::StatusOr<size_t> ReadSome(char* /*buffer*/, size_t /*size*/) override { return 0; }
-  uint64_t stored_bytes() const override { return size_; }
+  absl::StatusOr<size_t> ReadSome(char* buffer, size_t size) override {
+    const size_t got = start_.copy(buffer, size, given_);
+    given_ += got;
+    if (got > 0) return got;
+    RETURN_IF_ERROR(end_);
+    return rest_ == nullptr ? 0 : rest_->ReadSome(buffer, size);
+  }
 
  private:
-  size_t size_;
+  std::string start_;
+  size_t given_ = 0;
+  std::unique_ptr<ByteSource> rest_;
+  absl::Status end_;
+};
+
+class LimitedSource : public ByteSource {
+ public:
+  LimitedSource(std::unique_ptr<ByteSource> source, std::string name, const Expansion& expansion)
+      : source_(std::move(source)), name_(std::move(name)), expansion_(expansion) {}
+
+  absl::StatusOr<size_t> ReadSome(char* buffer, size_t size) override {
+    ASSIGN_OR_RETURN(const size_t got, source_->ReadSome(buffer, size));
+    given_ += got;
+    if (given_ <= Input::kAlwaysUnpacked + expansion_.stored * expansion_.max_factor) return got;
+    return absl::ResourceExhaustedError(
+        absl::StrCat(name_, ": expands past the limit of ", expansion_.max_factor,
+                     " times its size; if it is a real profile, unpack it first"));
+  }
+
+ private:
+  std::unique_ptr<ByteSource> source_;
+  std::string name_;
+  const Expansion& expansion_;
+  uint64_t given_ = 0;
 };
 
 }  // namespace
@@ -68,9 +104,12 @@ class EndOfString : public ByteSource {
 class Input::Reader {
  public:
   Reader(int fd, std::string name)
-      : name_(std::move(name)), fd_(fd), source_(std::make_unique<DescriptorSource>(fd, name_)) {
+      : name_(std::move(name)),
+        fd_(fd),
+        source_(std::make_unique<DescriptorSource>(fd, name_, expansion_)) {
     struct stat info = {};
     if (fstat(fd, &info) != 0) return;
+    is_pipe_ = S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode);
     is_directory_ = S_ISDIR(info.st_mode);
     if (!is_directory_ && !S_ISREG(info.st_mode)) return;
     modified_nanos_ = info.st_mtim.tv_sec * int64_t{1'000'000'000} + info.st_mtim.tv_nsec;
@@ -79,7 +118,7 @@ class Input::Reader {
 
   Reader(std::string bytes, std::string name)
       : name_(std::move(name)),
-        source_(std::make_unique<EndOfString>(bytes.size())),
+        expansion_{bytes.size()},
         buffer_(std::move(bytes)),
         end_(buffer_.size()),
         plain_size_(end_),
@@ -155,25 +194,34 @@ class Input::Reader {
   // No binary format that we read starts as any of these encodings does.
   void AddDecoders() {
     if (std::exchange(detected_, true)) return;
-    for (int layer = 0; StartsWith("\x1f\x8b\x08"); ++layer) {
-      if (layer == kMaxGzipLayers) {
-        end_ = 0;
-        ended_ = true;
-        fault_ = absl::ResourceExhaustedError(absl::StrCat(
-            name_, ": is gzipped past the limit of ", kMaxGzipLayers, " layers; gunzip it first"));
-        return;
+    for (int layer = 0; !is_directory_; ++layer) {
+      Fill(kPackingPrefixSize);
+      const std::optional<Packing> packing = PackingOf(buffered());
+      if (!packing) break;
+      if (layer == kMaxLayers) {
+        return Fail(absl::ResourceExhaustedError(absl::StrCat(
+            name_, ": is packed past the limit of ", kMaxLayers, " layers; unpack it first")));
       }
-      source_ = Gunzip(TakeBuffer(), std::move(source_), name_);
+      source_ =
+          std::make_unique<LimitedSource>(Unpack(*packing, TakeSource(), name_), name_, expansion_);
     }
     if (StartsWith("\xff\xfe") || StartsWith("\xfe\xff")) {
-      source_ = DecodeUtf16(TakeBuffer(), std::move(source_));
+      source_ = DecodeUtf16(TakeSource());
+      if (source_ == nullptr) return Fail(FileError(name_ + ": the converter for UTF-16", errno));
     }
-    if (HasCrLines()) source_ = DecodeCrLines(TakeBuffer(), std::move(source_));
+    if (HasCrLines()) source_ = DecodeCrLines(TakeSource());
+    while (StartsWith(kByteOrderMark)) Consume(kByteOrderMark.size());
+  }
+
+  void Fail(absl::Status fault) {
+    end_ = 0;
+    ended_ = true;
+    fault_ = std::move(fault);
   }
 
   bool StartsWith(absl::string_view magic) {
     Fill(magic.size());
-    return fault_.ok() && absl::StartsWith(buffered(), magic);
+    return absl::StartsWith(buffered(), magic);
   }
 
   // Whether the start is text with a CR in it and no LF.
@@ -190,11 +238,12 @@ class Input::Reader {
   }
 
   // Gives up what was read so far, for a new layer to decode.
-  std::string TakeBuffer() {
+  std::unique_ptr<ByteSource> TakeSource() {
     buffer_.resize(std::exchange(end_, 0));
     plain_size_ = 0;
-    ended_ = false;
-    return std::exchange(buffer_, {});
+    if (std::exchange(ended_, false)) source_ = nullptr;
+    return std::make_unique<ResumedSource>(std::exchange(buffer_, {}), std::move(source_),
+                                           std::exchange(fault_, {}));
   }
 
   // Some file systems cannot map, and their files are read as pipes are.
@@ -206,7 +255,7 @@ class Input::Reader {
 
   absl::StatusOr<absl::string_view> Spool() {
     ASSIGN_OR_RETURN(const UniqueFd spool, OpenTemporaryFile());
-    const std::string spool_name = absl::StrCat("the temporary copy of ", name_, " (set TMPDIR)");
+    const std::string spool_name = absl::StrCat("the temporary copy of ", name_, " in $TMPDIR");
     while (begin_ != end_) {
       RETURN_IF_ERROR(WriteAll(spool.get(), spool_name, buffered()));
       begin_ = end_;
@@ -221,8 +270,10 @@ class Input::Reader {
   UniqueFd owned_fd_;
   int fd_ = -1;
   bool is_directory_ = false;
+  bool is_pipe_ = false;
   int64_t modified_nanos_ = 0;
 
+  Expansion expansion_;
   std::unique_ptr<ByteSource> source_;
   std::string buffer_;
   size_t begin_ = 0;  // The unconsumed part of `buffer_`.
@@ -260,6 +311,7 @@ Input::~Input() = default;
 
 const std::string& Input::name() const { return reader_->name_; }
 const std::string& Input::path() const { return reader_->path_; }
+bool Input::is_pipe() const { return reader_->is_pipe_; }
 bool Input::is_directory() const { return reader_->is_directory_; }
 int64_t Input::modified_nanos() const { return reader_->modified_nanos_; }
 uint64_t Input::position() const { return reader_->position_; }
@@ -273,6 +325,15 @@ absl::StatusOr<size_t> Input::Read(char* buffer, size_t size) {
 
 absl::StatusOr<absl::string_view> Input::ReadWhole(absl::Status* fault) {
   return reader_->ReadWhole(fault);
+}
+
+void Input::set_max_expansion(uint64_t factor) { reader_->expansion_.max_factor = factor; }
+
+absl::Status Input::CheckNotShrunk() const {
+  const bool has_shrunk =
+      reader_->fd_ >= 0 && reader_->plain_size_ > 0 &&
+      static_cast<uint64_t>(RegularFileSize(reader_->fd_)) < reader_->plain_size_;
+  return has_shrunk ? ShrankError(name()) : absl::OkStatus();
 }
 
 void Input::Evict(absl::string_view part) const {

@@ -11,16 +11,18 @@
 
 namespace profconv {
 
-// The bytes of a file, pipe or string, read once from the start. Gzip is undone on the way, and
-// so are two ways of saving text: UTF-16 with a byte order mark, and a lone CR for each line's end.
+// The bytes of a file, pipe or string, read once from the start. Packing is undone on the way:
+// gzip, zstd, xz, bzip2, LZ4, and a zip or tar of one file. So are the ways of saving text: a byte
+// order mark, UTF-16 that has one, and a lone CR for each line's end.
 //
-// Errors name the input. Gzip data that is cut short or damaged gives what precedes the fault, and
-// then an error with the code kDataLoss.
+// Errors name the input. Packed data that is cut short or damaged gives what precedes the fault,
+// and then an error with the code kDataLoss.
 class Input {
  public:
-  // Past this many bytes of decompressed data for each compressed one, and past 1 GiB, reading
-  // fails. Real profiles stay under 100.
-  static constexpr uint64_t kMaxExpansion = 500;
+  // Reading fails past kAlwaysUnpacked bytes and kMaxExpansion more for each packed one, which is
+  // more than one layer of gzip can give. Most real profiles stay under 100.
+  static constexpr uint64_t kAlwaysUnpacked = uint64_t{32} << 20;
+  static constexpr uint64_t kMaxExpansion = 1100;
 
   // "-" is standard input. A directory opens too, for the formats that are one; reading it fails.
   static absl::StatusOr<Input> Open(const std::string& path);
@@ -40,6 +42,10 @@ class Input {
   const std::string& path() const;
 
   bool is_directory() const;
+  bool is_pipe() const;
+
+  // Replaces kMaxExpansion, for a reader whose memory does not grow with what repeats.
+  void set_max_expansion(uint64_t factor);
 
   // When a regular file or directory was last written, in nanoseconds since 1970; else 0.
   int64_t modified_nanos() const;
@@ -64,8 +70,11 @@ class Input {
   // Consumes the rest and gives it in one piece, which lives as long as this input. A plain file is
   // mapped; anything else is first copied to a temporary file without a name, in $TMPDIR.
   //
-  // If `fault` is given, damaged gzip data is no error: it is put there and the whole ends early.
+  // If `fault` is given, damaged packing is no error: it is put there and the whole ends early.
   absl::StatusOr<absl::string_view> ReadWhole(absl::Status* fault = nullptr);
+
+  // Fails if the file has become shorter. What ReadWhole gave may then have read as zeros.
+  absl::Status CheckNotShrunk() const;
 
   // Says that a part of what ReadWhole gave will not be needed soon, so that it stops counting as
   // the process's memory. It stays readable. Any thread may call this.

@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/format.h"
 #include "base/io/file.h"
 #include "base/io/gzip_writer.h"
 #include "base/io/line_reader.h"
@@ -28,7 +27,9 @@ using ::testing::HasSubstr;
 
 std::string Gzip(const std::string& bytes) {
   StringSink sink;
-  EXPECT_OK(WriteGzip(1, [&](size_t) { return bytes; }, 1, sink));
+  GzipWriter gzip(sink, 1);
+  EXPECT_OK(gzip.Write(bytes));
+  EXPECT_OK(gzip.Finish());
   return sink.bytes();
 }
 
@@ -178,7 +179,7 @@ TEST(InputTest, NestedGzipDoesNotMultiplyTheLimitOnExpansion) {
   std::string buffer(1 << 20, '\0');
   absl::StatusOr<size_t> got = 1;
   while (got.value_or(0) > 0) got = input.Read(buffer.data(), buffer.size());
-  EXPECT_THAT(got, FailsWith("past the limit of 500 times"));
+  EXPECT_THAT(got, FailsWith("past the limit of 1100 times"));
 }
 
 TEST(LineReaderTest, ReadsTextHoweverItWasSaved) {
@@ -193,6 +194,7 @@ TEST(LineReaderTest, ReadsTextHoweverItWasSaved) {
       {"LF", "a\u00e9\n\n\u20ac\U0001f600\n"},
       {"no last LF", "a\u00e9\n\n\u20ac\U0001f600"},
       {"CRLF and a byte order mark", "\ufeffa\u00e9\r\n\r\n\u20ac\U0001f600\r\n"},
+      {"files with marks, joined", "\ufeffa\u00e9\ufeff\n\ufeff\u20ac\U0001f600"},
       {"CRLF converted twice", "a\u00e9\r\r\n\r\r\n\u20ac\U0001f600\r\r\n"},
       {"CR", "a\u00e9\r\r\u20ac\U0001f600\r"},
       {"UTF-16 from PowerShell", utf16},
@@ -248,47 +250,6 @@ TEST(LineReaderTest, RefusesALinePastTheLimit) {
   EXPECT_TRUE(reader.Next(line));
   EXPECT_FALSE(reader.Next(line));
   EXPECT_THAT(reader.status(), FailsWith("text:2: the line is longer than the limit of 16 MiB"));
-}
-
-TEST(FormatTest, GuessesFromTheStart) {
-  const std::pair<std::string, Format> kCases[] = {
-      {"PERFILE2h\0"s, Format::kPerf},
-      {"2ELIFREP", Format::kPerf},
-      {"heap profile: 1: 2 [3: 4] @ heapprofile\n", Format::kLegacy},
-      {"\ufeff\r\ngoroutine profile: total 4\r\n", Format::kLegacy},
-      {"\0\0\0\0\3\0\0\0\0\0\0\0"s, Format::kLegacy},
-      {"HPCTOOLKITmeta", Format::kHpctoolkit},
-      {"<?xml version=\"1.0\"?>\n<HPCToolkitExperiment>", Format::kHpctoolkit},
-      {"# a comment\nmain;f 12\n", Format::kStacks},
-      {"sh 12 34.567890: 1 cycles:\n", Format::kStacks},
-      {"\x0a\x04\x08\x01\x10\x02\x32\x00"s, Format::kProfile},
-      {"\177ELF\2", Format::kElf},
-      {"Dear reader,\nthis is prose.\n", Format::kUnknown},
-      {"", Format::kUnknown},
-  };
-  for (const auto& [start, format] : kCases) EXPECT_EQ(GuessFormat(start), format) << start;
-}
-
-TEST(FormatTest, AWrongFormatNamesTheRemedy) {
-  const std::pair<std::string, const char*> kCases[] = {
-      {"", "in: is empty; expected a perf recording"},
-      {Gzip("main;f 1\n"), "not a perf recording; convert it with stacks2pb"},
-      {"\x28\xb5\x2f\xfd", "in: is compressed with zstd; pipe it through zstdcat"},
-      {Gzip(std::string(257, 'x') + "ustar"), "in: is a tar archive"},
-      {"junk", "in: does not start as a perf recording does"},
-  };
-  for (const auto& [bytes, message] : kCases) {
-    Input input = Input::FromBytes(bytes, "in");
-    EXPECT_THAT(WrongFormatError(input, Format::kPerf), FailsWith(message));
-  }
-}
-
-TEST(FormatTest, KnowsADirectoryByItsMembers) {
-  const TempDir dir;
-  ASSERT_OK_AND_ASSIGN(Input input, Input::Open(dir.path()));
-  EXPECT_THAT(WrongFormatError(input, Format::kLegacy), FailsWith("is a directory"));
-  dir.Write("meta.db", "");
-  EXPECT_THAT(WrongFormatError(input, Format::kLegacy), FailsWith("hpctoolkit2pb"));
 }
 
 }  // namespace

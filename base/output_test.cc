@@ -152,6 +152,14 @@ std::string InflateOnlyMember(std::string packed, size_t room) {
   return plain;
 }
 
+absl::Status WritePieces(size_t count, int threads, Sink& sink) {
+  GzipWriter gzip(sink, threads);
+  for (size_t i = 0; i < count; ++i) {
+    RETURN_IF_ERROR(i % 3 == 2 ? gzip.Write(Piece(i)) : gzip.WritePiece([i] { return Piece(i); }));
+  }
+  return gzip.Finish();
+}
+
 TEST(GzipWriterTest, WritesOneMemberAndTheSameAtAnyThreadCount) {
   for (const size_t count : {0, 1, 2, 25}) {
     SCOPED_TRACE(count);
@@ -159,8 +167,8 @@ TEST(GzipWriterTest, WritesOneMemberAndTheSameAtAnyThreadCount) {
     for (size_t i = 0; i < count; ++i) want += Piece(i);
     StringSink serial;
     StringSink parallel;
-    ASSERT_OK(WriteGzip(count, &Piece, 1, serial));
-    ASSERT_OK(WriteGzip(count, &Piece, 5, parallel));
+    ASSERT_OK(WritePieces(count, 1, serial));
+    ASSERT_OK(WritePieces(count, 5, parallel));
     EXPECT_TRUE(InflateOnlyMember(serial.bytes(), want.size()) == want);
     EXPECT_TRUE(parallel.bytes() == serial.bytes());
   }
@@ -173,7 +181,7 @@ TEST(GzipWriterTest, StopsAtTheSinksFirstError) {
     }
     int writes = 0;
   } sink;
-  EXPECT_THAT(WriteGzip(1000, &Piece, 3, sink), FailsWith("full"));
+  EXPECT_THAT(WritePieces(1000, 3, sink), FailsWith("full"));
   EXPECT_EQ(sink.writes, 3);
 }
 

@@ -135,10 +135,10 @@ TEST(TextTest, MendsUtf8) {
       {"plain", "plain"},
       {"\u00e9\u20ac\U0010ffff", "\u00e9\u20ac\U0010ffff"},
       {"caf\xe9!", "caf\ufffd!"},
-      {"\xe2\x82", "\ufffd\ufffd"},                      // Cut short.
-      {"\xe0\x80\xaf", "\ufffd\ufffd\ufffd"},            // Longer than needed.
-      {"\xed\xa0\x80", "\ufffd\ufffd\ufffd"},            // A surrogate.
-      {"\xf4\x90\x80\x80", "\ufffd\ufffd\ufffd\ufffd"},  // Past the last character.
+      {"\xe2\x82", "\ufffd"},          // Cut short.
+      {"\xe0\x80\xaf", "\ufffd"},      // Longer than needed.
+      {"\xed\xa0\x80", "\ufffd"},      // A surrogate.
+      {"\xf4\x90\x80\x80", "\ufffd"},  // Past the last character.
   };
   for (const auto& [text, want] : kCases) {
     EXPECT_EQ(ToValidUtf8(text), want);
@@ -149,6 +149,10 @@ TEST(TextTest, MendsUtf8) {
 TEST(TextTest, PrintableHidesWhatATerminalWouldObey) {
   EXPECT_EQ(Printable("a\n\033[2J\x7f\xc2\x9b\u00a9\u20ac\xff"),
             "a\\x0a\\x1b[2J\\x7f\\x9b\u00a9\u20ac\ufffd");
+}
+
+TEST(TextTest, PrintableHidesChangesOfDirection) {
+  EXPECT_EQ(Printable("a\u202eb\u202c"), "a\\u202eb\\u202c");
 }
 
 TEST(TextTest, PercentNeverRoundsToNothingOrEverything) {

@@ -8,12 +8,15 @@
 
 namespace profconv {
 
+inline constexpr absl::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 bool IsValidUtf8(absl::string_view text);
 
-// Replaces each byte that is not part of a valid character by U+FFFD.
+// Replaces what is not a valid character by U+FFFD.
 std::string ToValidUtf8(absl::string_view text);
 
-// Text from an input, made safe for one line of a terminal: control characters become \xNN.
+// Text from an input, made safe for one line of a terminal: control characters become \xNN, and
+// those that change the direction of writing \uNNNN.
 std::string Printable(absl::string_view text);
 
 // "12.3%". A share that is neither nothing nor everything never reads "0.0%" or "100.0%".

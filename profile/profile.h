@@ -178,10 +178,12 @@ class SampleTable {
 };
 
 // Where and when a converter's input was made: evidence of whether a file on this machine is the
-// one that was profiled. profile.proto does not store it.
+// one that was profiled. profile.proto keeps the hosts and releases as comments, and not the time.
 struct Origin {
   std::string host;           // Empty if unknown.
   int64_t written_nanos = 0;  // When the profiler finished, since 1970. 0 if unknown.
+  std::vector<std::string> other_hosts = {};      // Of a merged profile.
+  std::vector<std::string> kernel_releases = {};  // As `uname -r` gives them.
 };
 
 struct Profile {

@@ -84,9 +84,16 @@ absl::StatusOr<std::string> ReadRegularFile(const std::string& path) {
   }
 }
 
+absl::Status ShrankError(absl::string_view name) {
+  return absl::AbortedError(
+      absl::StrCat(name, ": shrank while it was being read; try again once it is complete"));
+}
+
 absl::StatusOr<std::unique_ptr<MappedFile>> MappedFile::Open(const std::string& path) {
   ASSIGN_OR_RETURN(const UniqueFd fd, OpenRegularFile(path));
-  return FromDescriptor(fd.get(), path);
+  ASSIGN_OR_RETURN(std::unique_ptr<MappedFile> file, FromDescriptor(fd.get(), path));
+  file->path_ = path;
+  return file;
 }
 
 absl::StatusOr<std::unique_ptr<MappedFile>> MappedFile::FromDescriptor(int fd,
@@ -96,7 +103,16 @@ absl::StatusOr<std::unique_ptr<MappedFile>> MappedFile::FromDescriptor(int fd,
   const auto size = static_cast<size_t>(info.st_size);
   void* start = size == 0 ? nullptr : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, 0);
   if (start == MAP_FAILED) return FileError(name, errno);
-  return std::unique_ptr<MappedFile>(new MappedFile({static_cast<const char*>(start), size}));
+  std::unique_ptr<MappedFile> file(new MappedFile({static_cast<const char*>(start), size}));
+  file->inode_ = info.st_ino;
+  return file;
+}
+
+absl::Status MappedFile::CheckNotShrunk() const {
+  struct stat info = {};
+  const bool has_shrunk = stat(path_.c_str(), &info) == 0 && info.st_ino == inode_ &&
+                          static_cast<size_t>(info.st_size) < bytes_.size();
+  return has_shrunk ? ShrankError(path_) : absl::OkStatus();
 }
 
 MappedFile::~MappedFile() {

@@ -47,9 +47,12 @@ absl::Status WriteAll(int fd, absl::string_view name, absl::string_view bytes);
 // The content of a regular file, also of one in /proc, which cannot be mapped.
 absl::StatusOr<std::string> ReadRegularFile(const std::string& path);
 
+absl::Status ShrankError(absl::string_view name);
+
 // A regular file, mapped read-only. Threads may share it.
 //
 // If the file shrinks meanwhile, touching the lost pages raises SIGBUS, which the filters report.
+// The rest of its new last page reads as zeros, so call CheckNotShrunk after the last use.
 class MappedFile {
  public:
   static absl::StatusOr<std::unique_ptr<MappedFile>> Open(const std::string& path);
@@ -61,6 +64,9 @@ class MappedFile {
 
   absl::string_view bytes() const { return bytes_; }
 
+  // Fails if the file that Open mapped has become shorter.
+  absl::Status CheckNotShrunk() const;
+
   // Takes a part of bytes() out of the process's memory. It stays readable.
   void Evict(absl::string_view part) const;
 
@@ -68,6 +74,8 @@ class MappedFile {
   explicit MappedFile(absl::string_view bytes) : bytes_(bytes) {}
 
   absl::string_view bytes_;
+  std::string path_;  // It keeps no descriptor, since a profile may have thousands of binaries.
+  uint64_t inode_ = 0;
 };
 
 }  // namespace profconv

@@ -1,15 +1,13 @@
 #include "base/io/gzip_writer.h"
 
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
-#include "base/concurrency/ordered_pipeline.h"
+#include "base/io/decompress.h"
 #include "base/status.h"
 
 namespace profconv {
@@ -64,60 +62,68 @@ absl::StatusOr<std::string> DeflatePiece(std::string& piece) {
   return blocks;
 }
 
-struct Member {
-  absl::FunctionRef<std::string(size_t)> produce;
-  Sink& sink;
-  uint32_t crc = 0;
-  uint32_t size = 0;  // Modulo 2^32, as the format has it.
-  absl::Status status;
-  std::atomic<bool> failed = false;
-};
+}  // namespace
 
-class PieceJob : public OrderedPipeline::Job {
+class GzipWriter::Piece : public OrderedPipeline::Job {
  public:
-  PieceJob(Member& member, size_t index) : member_(member), index_(index) {}
+  Piece(GzipWriter& writer, std::function<std::string()> produce)
+      : writer_(writer), produce_(std::move(produce)) {}
 
   void Run(int /*worker*/) override {
-    std::string piece = member_.produce(index_);
-    size_ = piece.size();
-    crc_ = libdeflate_crc32(0, piece.data(), piece.size());
-    blocks_ = DeflatePiece(piece);
+    plain_ = produce_();
+    blocks_ = DeflatePiece(plain_);
   }
 
   void Commit() override {
-    if (member_.failed) return;
-    member_.status = blocks_.ok() ? member_.sink.Write(*blocks_) : blocks_.status();
-    member_.failed = !member_.status.ok();
-    member_.crc = crc32_combine(member_.crc, crc_, static_cast<z_off_t>(size_));
-    member_.size += size_;
+    if (writer_.failed_) return;
+    writer_.status_ = blocks_.ok() ? writer_.sink_.Write(*blocks_) : blocks_.status();
+    writer_.failed_ = !writer_.status_.ok();
+    writer_.crc_ = Crc32(plain_, writer_.crc_);
+    writer_.size_ += plain_.size();
   }
 
  private:
-  Member& member_;
-  size_t index_;
-  size_t size_ = 0;
-  uint32_t crc_ = 0;
+  GzipWriter& writer_;
+  std::function<std::string()> produce_;
+  std::string plain_;
   absl::StatusOr<std::string> blocks_;
 };
 
-}  // namespace
-
-absl::Status WriteGzip(size_t count, absl::FunctionRef<std::string(size_t)> produce, int threads,
-                       Sink& sink) {
-  RETURN_IF_ERROR(sink.Write(kHeader));
-  Member member = {produce, sink};
-  {
-    OrderedPipeline pipeline(threads);
-    for (size_t i = 0; i < count && !member.failed; ++i) {
-      pipeline.Submit(std::make_unique<PieceJob>(member, i));
-    }
+absl::Status GzipWriter::Write(absl::string_view bytes) {
+  constexpr size_t kPieceSize = size_t{256} << 10;
+  while (pending_.size() + bytes.size() >= kPieceSize) {
+    const size_t taken = kPieceSize - pending_.size();
+    pending_.append(bytes.data(), taken);
+    bytes.remove_prefix(taken);
+    RETURN_IF_ERROR(Flush());
   }
-  RETURN_IF_ERROR(member.status);
-  std::string end(kFinalBlock);
-  for (const uint32_t word : {member.crc, member.size}) {
+  pending_.append(bytes.data(), bytes.size());
+  return absl::OkStatus();
+}
+
+absl::Status GzipWriter::WritePiece(std::function<std::string()> produce) {
+  RETURN_IF_ERROR(Flush());
+  if (!std::exchange(has_header_, true)) RETURN_IF_ERROR(sink_.Write(kHeader));
+  pipeline_.Submit(std::make_unique<Piece>(*this, std::move(produce)));
+  if (!failed_) return absl::OkStatus();
+  pipeline_.Wait();
+  return status_;
+}
+
+absl::Status GzipWriter::Flush() {
+  if (pending_.empty()) return absl::OkStatus();
+  return WritePiece([piece = std::exchange(pending_, {})]() mutable { return std::move(piece); });
+}
+
+absl::Status GzipWriter::Finish() {
+  RETURN_IF_ERROR(Flush());
+  pipeline_.Wait();
+  RETURN_IF_ERROR(status_);
+  std::string end = absl::StrCat(has_header_ ? "" : kHeader, kFinalBlock);
+  for (const uint32_t word : {crc_, size_}) {
     for (int shift = 0; shift < 32; shift += 8) end += static_cast<char>(word >> shift);
   }
-  return sink.Write(end);
+  return sink_.Write(end);
 }
 
 }  // namespace profconv

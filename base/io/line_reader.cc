@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/text.h"
 
 namespace profconv {
 
@@ -31,14 +32,19 @@ bool LineReader::Next(absl::string_view& line) {
                      kMaxLineSize >> 20, " MiB; is this the right file?"));
     return false;
   }
-  input_.Consume(std::min(line.size() + 1, text.size()));
-  if (end == absl::string_view::npos) {
+  // Where `cat` has joined two files, the second one's mark ends the first one's last line.
+  size_t start = 0;
+  while (absl::ConsumePrefix(&line, kByteOrderMark)) start += kByteOrderMark.size();
+  const size_t mark = line.find(kByteOrderMark);
+  line = line.substr(0, mark);
+  const bool is_joined = mark != absl::string_view::npos;
+  input_.Consume(std::min(start + line.size() + (is_joined ? 0 : 1), text.size()));
+  if (!is_joined && end == absl::string_view::npos) {
     // A line that a fault has cut may end in half a number, which would read as a whole one.
     line = last_line_.assign(line.data(), line.size());
     status_ = input_.Peek(1).status();
     if (!status_.ok()) return false;
   }
-  if (line_number_ == 1) absl::ConsumePrefix(&line, "\xef\xbb\xbf");
   while (absl::ConsumeSuffix(&line, "\r")) {
   }
   return true;

@@ -11,7 +11,7 @@
 
 namespace profconv {
 
-// The lines of a text as people save it: a byte order mark is dropped, a line ends in LF or CRLF,
+// The lines of a text as people save it: byte order marks are dropped, a line ends in LF or CRLF,
 // and the last one need not end. It consumes only the lines that it gives, so binary data may
 // follow them in the same input.
 class LineReader {

@@ -1,20 +1,23 @@
+#include "base/io/text_decoders.h"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <string>
 #include <utility>
 
-#include "base/io/byte_reader.h"
-#include "base/io/byte_source.h"
 #include "base/status.h"
 
 namespace profconv {
 namespace {
 
 constexpr size_t kChunkSize = size_t{1} << 16;
-constexpr uint32_t kReplacementCharacter = 0xfffd;
 
 // Rewrites another layer a chunk at a time.
 class TextDecoder : public ByteSource {
  public:
-  TextDecoder(std::string start, std::unique_ptr<ByteSource> rest)
-      : encoded_(std::move(start)), rest_(std::move(rest)) {}
+  explicit TextDecoder(std::unique_ptr<ByteSource> rest) : rest_(std::move(rest)) {}
 
   absl::StatusOr<size_t> ReadSome(char* buffer, size_t size) final {
     while (given_ == decoded_.size()) {
@@ -32,12 +35,10 @@ class TextDecoder : public ByteSource {
     return got;
   }
 
-  uint64_t stored_bytes() const final { return rest_->stored_bytes(); }
-
  private:
   // Appends to `out`, and gives the number of bytes used. What cannot be decoded without the bytes
   // that follow is left, unless this is the end.
-  virtual size_t Decode(absl::string_view text, bool at_end, std::string& out) = 0;
+  virtual size_t Decode(std::string& text, bool at_end, std::string& out) = 0;
 
   std::string encoded_;
   std::unique_ptr<ByteSource> rest_;
@@ -46,36 +47,34 @@ class TextDecoder : public ByteSource {
   bool ended_ = false;
 };
 
-void AppendUtf8(uint32_t code, std::string& out) {
-  constexpr uint32_t kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-  int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out += static_cast<char>(kLeads[more] | code >> 6 * more);
-  while (more-- > 0) out += static_cast<char>(0x80 | (code >> 6 * more & 0x3f));
-}
-
 class Utf16Decoder : public TextDecoder {
  public:
-  Utf16Decoder(const std::string& start, std::unique_ptr<ByteSource> rest)
-      : TextDecoder(start.substr(2), std::move(rest)),
-        order_(start.front() == '\xff' ? ByteOrder::kLittle : ByteOrder::kBig) {}
+  Utf16Decoder(std::unique_ptr<ByteSource> rest, iconv_t converter)
+      : TextDecoder(std::move(rest)), converter_(converter) {}
+  ~Utf16Decoder() override { iconv_close(converter_); }
 
  private:
-  size_t Decode(absl::string_view text, bool at_end, std::string& out) override {
-    ByteReader reader(text, order_);
-    while (reader.remaining() >= (at_end ? 1 : 4)) {
-      uint32_t code = reader.U16();
-      const uint32_t next = ByteReader(reader).U16();
-      if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-        code = 0x10000 + ((code & 0x3ff) << 10 | (reader.U16() & 0x3ff));
-      } else if ((code & 0xf800) == 0xd800 || !reader.ok()) {
-        code = kReplacementCharacter;
-      }
-      AppendUtf8(code, out);
+  size_t Decode(std::string& text, bool at_end, std::string& out) override {
+    char* from = text.data();
+    size_t left = text.size();
+    while (left > 0) {
+      char piece[4096];
+      char* to = piece;
+      size_t room = sizeof piece;
+      const bool is_stuck = iconv(converter_, &from, &left, &to, &room) != 0 && errno != E2BIG;
+      const bool needs_more = is_stuck && errno == EINVAL && !at_end;
+      out.append(piece, to);
+      if (needs_more) break;
+      if (!is_stuck) continue;
+      out += "\ufffd";
+      const size_t skipped = std::min<size_t>(left, 2);
+      from += skipped;
+      left -= skipped;
     }
-    return reader.position();
+    return text.size() - left;
   }
 
-  ByteOrder order_;
+  iconv_t converter_;
 };
 
 class CrDecoder : public TextDecoder {
@@ -83,7 +82,7 @@ class CrDecoder : public TextDecoder {
   using TextDecoder::TextDecoder;
 
  private:
-  size_t Decode(absl::string_view text, bool /*at_end*/, std::string& out) override {
+  size_t Decode(std::string& text, bool /*at_end*/, std::string& out) override {
     for (const char byte : text) {
       if (byte != '\n' || !after_cr_) out += byte == '\r' ? '\n' : byte;
       after_cr_ = byte == '\r';
@@ -96,13 +95,14 @@ class CrDecoder : public TextDecoder {
 
 }  // namespace
 
-std::unique_ptr<ByteSource> DecodeUtf16(const std::string& start,
-                                        std::unique_ptr<ByteSource> rest) {
-  return std::make_unique<Utf16Decoder>(start, std::move(rest));
+std::unique_ptr<ByteSource> DecodeUtf16(std::unique_ptr<ByteSource> source) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<intptr_t>(converter) == -1) return nullptr;
+  return std::make_unique<Utf16Decoder>(std::move(source), converter);
 }
 
-std::unique_ptr<ByteSource> DecodeCrLines(std::string start, std::unique_ptr<ByteSource> rest) {
-  return std::make_unique<CrDecoder>(std::move(start), std::move(rest));
+std::unique_ptr<ByteSource> DecodeCrLines(std::unique_ptr<ByteSource> source) {
+  return std::make_unique<CrDecoder>(std::move(source));
 }
 
 }  // namespace profconv

@@ -229,11 +229,9 @@ TEST(CodecTest, SaysWhatIsWrongWithOtherBytes) {
   const std::string whole = EveryField().SerializeAsString();
   const std::pair<std::string, const char*> kCases[] = {
       {"", "in: is empty"},
-      {"PERFILE2", "convert it with perf_to_profile"},
-      {"\x28\xb5\x2f\xfd\x04", "pipe it through zstdcat"},
-      {"\3757zXZ", "pipe it through xzcat"},
-      {"PK\3\4", "unpack it with unzip"},
-      {"Hello, world\n", "is it the right file?"},
+      {"PERFILE2", "in: is not a profile.proto"},
+      {"Hello, world\n", "in: is not a profile.proto"},
+      {whole + whole, "in: holds several profiles"},
       {whole.substr(0, whole.size() - 1), "in: the profile is cut short at byte"},
       {whole + "\x12\xff\xff\xff\xff\x0f", "over the limit of 256 MiB"},
       {whole + "\x12\x01\x0a"s, "in: the profile is damaged at byte"},
@@ -241,6 +239,63 @@ TEST(CodecTest, SaysWhatIsWrongWithOtherBytes) {
   for (const auto& [bytes, problem] : kCases) {
     EXPECT_THAT(Decode(bytes).status(), FailsWith(problem));
   }
+}
+
+std::vector<std::string> DumpsOfJoined(const std::string& bytes) {
+  Input input = Input::FromBytes(bytes, "in");
+  std::vector<std::string> dumps;
+  EXPECT_OK(ReadProfiles(input, [&](const Profile& profile) {
+    dumps.push_back(DumpProfile(profile));
+    return absl::OkStatus();
+  }));
+  return dumps;
+}
+
+TEST(CodecTest, TakesApartProfilesThatWereJoined) {
+  for (const bool gzip : {false, true}) {
+    std::string joined;
+    std::vector<std::string> want;
+    for (const uint64_t seed : {3, 0, 1, 1, 0, 7}) {  // Seed 0 has no samples.
+      joined += Encode(ExtremeProfile(seed), {gzip});
+      want.push_back(DumpProfile(ExtremeProfile(seed)));
+    }
+    EXPECT_EQ(DumpsOfJoined(joined), want);
+  }
+}
+
+TEST(CodecTest, ATimeThatOpensAJoinedProfileIsItsOwn) {
+  std::string joined;
+  std::vector<std::string> want;
+  for (const int time : {5, 9}) {
+    Profile profile = ProfileFromStacks({{"main", {time}}});
+    joined += "\x48"s + static_cast<char>(time) + Encode(profile);  // As Go writes it: first.
+    profile.time_nanos = time;
+    want.push_back(DumpProfile(profile));
+  }
+  EXPECT_EQ(DumpsOfJoined(joined), want);
+}
+
+TEST(CodecTest, TimesAreLabelsInTimeOrderAndATimelineOnceRead) {
+  const Profile labelled =
+      ProfileFromStacks({{"a {tid=7 tid,timestamp_ns=30 nanoseconds}", {1, 5}},
+                         {"a {tid=7 tid}", {2, 0}},
+                         {"b {timestamp_ns=20 nanoseconds}", {1, 9}},
+                         {"a {tid=7 tid,timestamp_ns=10 nanoseconds}", {1, 6}}},
+                        {"samples/count", "cpu/nanoseconds"});
+  ASSERT_OK_AND_ASSIGN(const Profile read, Decode(Encode(labelled)));
+  EXPECT_EQ(StacksOf(read, kWithLabels), (Stacks{{"a {tid=7 tid}", {4, 11}}, {"b", {1, 9}}}));
+  ASSERT_EQ(read.timeline.events().size(), 3U);
+  const Timeline::Event& first = read.timeline.events()[0];
+  EXPECT_EQ(read.timeline.value(first, 1), 6);
+  EXPECT_EQ(read.timeline.threads()[read.timeline.thread(first)].tid, 7);
+
+  pb::Profile message;
+  ASSERT_TRUE(message.ParseFromString(Encode(read)));
+  std::vector<std::vector<int64_t>> rows;  // The last label's number, and the values.
+  for (const pb::Sample& sample : message.sample()) {
+    rows.push_back({sample.label().rbegin()->num(), sample.value(0), sample.value(1)});
+  }
+  EXPECT_EQ(rows, (decltype(rows){{10, 1, 6}, {20, 1, 9}, {30, 1, 5}, {7, 2, 0}}));
 }
 
 TEST(CodecTest, DamageGivesAnErrorOrAValidProfile) {
