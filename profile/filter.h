@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "base/diagnostics.h"
+#include "profile/filter/reasons.h"
 #include "profile/profile.h"
 
 namespace profconv {
@@ -42,14 +43,36 @@ struct FilterOptions {
   };
   std::vector<SampleType> sample_types;  // The types to keep, in this order. If empty, all.
 
-  TimeSpan time;  // Keeps the events in it, before any other step. It needs a timeline.
+  // Before any other step, keeps the events in this span, which becomes the profile's start and
+  // duration. Without a timeline, it fails with kNoTimes.
+  TimeSpan time;
+
+  // Before the steps that look at frames: takes out of functions' names what varies between runs
+  // and builds, and then replaces each match of an expression by a text, in which \1 is a group.
+  bool tidy_names = false;
+  std::vector<std::pair<std::string, std::string>> rename;
+
+  // After those steps: takes the frames of the kernel, runtimes, and system and standard libraries
+  // out of each stack that has any other.
+  bool own_code = false;
+
+  // Last: takes out comments, the host and the folders of paths, and numbers the values of labels
+  // that may be private.
+  bool anonymize = false;
+
+  bool has_steps() const;
+
+  // Whether the steps want a profile that was read with its timeline.
+  bool needs_times() const;
 };
 
 // Finds the faults that do not depend on a profile, such as an expression that does not compile.
 absl::Status CheckFilterOptions(const FilterOptions& options);
 
 // Afterwards equal samples are combined, and those that are all zero and what only dropped samples
-// used are gone. On an error, the profile is unchanged.
+// used are gone. A set of labels that the queries keep and no sample has any more stays, on a
+// sample without stack or values, so that an idle node still counts in a mean. The timeline is
+// filtered too, as if its times were the label `timestamp_ns`. On an error, nothing has changed.
 //
 // A step that keeps what matches, and finds nothing, is a warning. One that drops is a note.
 absl::Status FilterProfile(Profile& profile, Diagnostics& diagnostics,

@@ -1,38 +1,49 @@
 #include "report/stacks.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "base/path.h"
 #include "profile/builder.h"
+#include "profile/mapping_traits.h"
 #include "profile/sample_types.h"
 
 namespace profconv {
-namespace {
-
-std::string NameWithoutSymbol(const Profile& profile, MappingId mapping) {
-  const absl::string_view binary = BinaryName(profile, mapping);
-  return binary.front() == '[' ? std::string(binary) : absl::StrCat("[", binary, "]");
-}
-
-}  // namespace
 
 StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics)
     : profile_(profile), pruner_(profile, diagnostics) {
-  const StringId unknown = names_.Intern(NameWithoutSymbol(profile, kNoMapping));
-  std::vector<StringId> binary_names(profile.mappings.size());
-  for (MappingId id = 0; id < binary_names.size(); ++id) {
-    binary_names[id] = names_.Intern(NameWithoutSymbol(profile, id));
-  }
+  // By the id of a binary's path, the frame of code in it that has no symbol.
+  absl::flat_hash_map<StringId, StackFrame> unnamed;
+  const auto unnamed_frame = [&](MappingId mapping) {
+    const auto [entry, is_new] =
+        unnamed.try_emplace(mapping == kNoMapping ? 0 : profile.mappings[mapping].file);
+    if (is_new) {
+      const absl::string_view binary = BinaryName(profile, mapping);
+      entry->second.binary = binaries_.Intern(binary);
+      entry->second.name =
+          names_.Intern(binary[0] == '[' ? binary : absl::StrCat("[", binary, "]"));
+    }
+    return entry->second;
+  };
+  std::vector<StringId> name_of_string(profile.strings.size());
+  size_t most_frames = 1;
   for (LocationId id = 0; id < profile.locations.size(); ++id) {
-    const MappingId mapping = profile.locations[id].mapping;
+    most_frames += std::max<size_t>(1, profile.locations.lines(id).size());
+  }
+  frames_.reserve(most_frames);
+  for (LocationId id = 0; id < profile.locations.size(); ++id) {
+    StackFrame frame = unnamed_frame(profile.locations[id].mapping);
+    frame.mapping = profile.locations[id].mapping;
+    frame.location = id;
     first_frame_.push_back(frames_.size());
-    AddFrames(id, mapping == kNoMapping ? unknown : binary_names[mapping]);
+    AddFrames(frame, name_of_string);
   }
   first_frame_.push_back(frames_.size());
-  frames_.push_back({names_.Intern("[no stack]")});
+  frames_.push_back(unnamed_frame(kNoMapping));
+  frames_.back().name = names_.Intern("[no stack]");
 
   const SampleTable& samples = profile.samples;
   for (LabelSetId id = 0; id < samples.label_set_count(); ++id) {
@@ -41,18 +52,21 @@ StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics)
   for (size_t sample = 0; sample < samples.size(); ++sample) is_difference_ |= IsBase(sample);
 }
 
-void StackTable::AddFrames(LocationId location, StringId binary_name) {
-  StackFrame frame;
-  frame.name = binary_name;
-  frame.mapping = profile_.locations[location].mapping;
-  const absl::Span<const Line> lines = pruner_.lines(location);
+// `frame` is what the location has if it has no symbol.
+void StackTable::AddFrames(StackFrame frame, std::vector<StringId>& name_of_string) {
+  const StringId binary_name = frame.name;
+  const absl::Span<const Line> lines = pruner_.lines(frame.location);
   if (lines.empty()) frames_.push_back(frame);
   for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
     const Function& function = profile_.functions[line->function];
-    const StringId name = function.name != 0 ? function.name : function.system_name;
+    const StringId text = function.name != 0 ? function.name : function.system_name;
+    StringId& name = name_of_string[text];
+    if (name == 0 && text != 0) name = names_.Intern(profile_.strings[text]);
     frame.has_symbol = name != 0;
-    frame.name = frame.has_symbol ? names_.Intern(profile_.strings[name]) : binary_name;
+    frame.name = frame.has_symbol ? name : binary_name;
+    frame.file_id = function.file;
     frame.file = profile_.strings[function.file];
+    frame.start_line = function.start_line;
     frame.line = line->line;
     frame.is_inlined = line != lines.rbegin();
     frames_.push_back(frame);
@@ -90,7 +104,7 @@ absl::string_view BinaryName(const Profile& profile, MappingId mapping) {
   // The kernel's name goes on after the bracket, with the symbol that it starts at.
   const size_t bracket = name.find(']');
   if (bracket != absl::string_view::npos && name.front() == '[') return name.substr(0, bracket + 1);
-  name = BaseName(name);
+  name = BinaryName(name);
   return name.empty() ? "[unknown]" : name;
 }
 

@@ -2,12 +2,20 @@
 #define PROFCONV_REPORT_STACKS_H_
 
 // What all reports see of a profile. ChooseSampleType is in profile/sample_types.h.
+//
+// Two frames are of the same function if they have the same `name`, whatever their files, binaries
+// and addresses, and whether or not they are inlined. A function's own cost is that of the stacks
+// that end in it, and its total that of the stacks that hold it, each once. Every report counts so,
+// and thus their numbers agree.
+//
+// Compare and hash ids, never their text: any number of frames may share one very long string.
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "base/diagnostics.h"
 #include "profile/filter/pruner.h"
 #include "profile/profile.h"
@@ -15,6 +23,8 @@
 namespace profconv {
 
 using FrameId = uint32_t;
+
+inline constexpr LocationId kNoLocation = UINT32_MAX;  // Of the frame "[no stack]".
 
 // One line of one location, or a location that has none.
 struct StackFrame {
@@ -25,6 +35,10 @@ struct StackFrame {
   MappingId mapping = kNoMapping;
   bool has_symbol = false;
   bool is_inlined = false;  // Into the frame before it.
+  StringId file_id = 0;     // `file`, in the profile's strings.
+  StringId binary = 0;      // BinaryName(mapping), in StackTable::binaries().
+  LocationId location = kNoLocation;
+  int64_t start_line = 0;  // Of the function, if known.
 };
 
 // The samples' stacks as frames, cut where the profile's `drop_frames` asks.
@@ -37,9 +51,17 @@ class StackTable {
   // "[no stack]", so that every report adds up to the total.
   void Expand(size_t sample, std::vector<FrameId>& frames) const;
 
+  // The same in two steps, for a report that works once for each location: a sample's locations,
+  // leaf first and perhaps none, and the frames of one, outermost first and never none.
+  absl::Span<const LocationId> locations(size_t sample) const { return pruner_.stack(sample); }
+  FrameId first_frame(LocationId location) const { return first_frame_[location]; }
+  FrameId end_frame(LocationId location) const { return first_frame_[location + 1]; }
+  FrameId no_stack_frame() const { return first_frame_.back(); }
+
   // By FrameId. Many frames share a name, and some may be in no stack.
   const std::vector<StackFrame>& frames() const { return frames_; }
   const StringTable& names() const { return names_; }
+  const StringTable& binaries() const { return binaries_; }
 
   // Whether a sample belongs to the profile that was subtracted. Its values are negated.
   bool IsBase(size_t sample) const { return is_base_set_[profile_.samples.label_set_of(sample)]; }
@@ -56,11 +78,12 @@ class StackTable {
   Totals Total(size_t sample_type) const;
 
  private:
-  void AddFrames(LocationId location, StringId binary_name);
+  void AddFrames(StackFrame frame, std::vector<StringId>& name_of_string);
 
   const Profile& profile_;
   Pruner pruner_;
   StringTable names_;
+  StringTable binaries_;
   std::vector<StackFrame> frames_;
   std::vector<FrameId> first_frame_;  // Of each location, and then the frame "[no stack]".
   std::vector<bool> is_base_set_;

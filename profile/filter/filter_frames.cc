@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/status.h"
+#include "profile/filter/nearest_names.h"
 #include "profile/filter/pruner.h"
 
 namespace profconv {
@@ -13,7 +14,7 @@ namespace {
 class FrameMatcher {
  public:
   FrameMatcher(const FilterStep<Pattern>& step, const Profile& profile)
-      : step_(step), profile_(profile), known_(profile.strings.size()) {}
+      : step_(step), profile_(profile), known_(profile.strings.size()), known_bare_(known_) {}
 
   bool MatchesBinary(LocationId location) {
     const MappingId mapping = profile_.locations[location].mapping;
@@ -23,11 +24,10 @@ class FrameMatcher {
   // With or without its parameters.
   bool MatchesName(const Line& line) {
     if (Matches(NameOf(line))) return true;
-    const absl::string_view name = profile_.strings[NameOf(line)];
-    const absl::string_view bare = BareName(name);
-    const bool matches = bare.size() != name.size() && step_.test.MatchesPart(bare);
-    has_matched_ |= matches;
-    return matches;
+    std::optional<bool>& known = known_bare_[NameOf(line)];
+    if (!known) known = step_.test.MatchesPart(BareName(profile_.strings[NameOf(line)]));
+    has_matched_ |= *known;
+    return *known;
   }
 
   bool MatchesLine(const Line& line) {
@@ -35,7 +35,8 @@ class FrameMatcher {
   }
 
   void Report(Diagnostics& diagnostics) const {
-    if (!has_matched_) step_.ReportNoMatch("frame", diagnostics);
+    if (has_matched_) return;
+    step_.ReportNoMatch("frame" + SuggestFunctions(step_.expression, profile_), diagnostics);
   }
 
  private:
@@ -54,6 +55,7 @@ class FrameMatcher {
   const FilterStep<Pattern>& step_;
   const Profile& profile_;
   std::vector<std::optional<bool>> known_;
+  std::vector<std::optional<bool>> known_bare_;
   bool has_matched_ = false;
 };
 
@@ -110,19 +112,14 @@ auto IsIn(const std::vector<bool>& set) {
 
 }  // namespace
 
-void KeepLines(LocationId id, absl::Span<const Line> lines, LocationTable& locations) {
-  if (lines.size() == locations.lines(id).size()) return;
-  locations.SetLines(id, std::vector<Line>(lines.begin(), lines.end()));
-}
-
 absl::StatusOr<FrameSteps> FrameSteps::Compile(const FilterOptions& options) {
   FrameSteps steps;
   RETURN_IF_ERROR(CompileSteps("focus", options.focus, true, steps.select));
   RETURN_IF_ERROR(CompileSteps("ignore", options.ignore, false, steps.select));
   RETURN_IF_ERROR(CompileSteps("hide", options.hide, false, steps.hide));
   RETURN_IF_ERROR(CompileSteps("show", options.show, true, steps.hide));
-  RETURN_IF_ERROR(CompileSteps("show-from", options.show_from, true, steps.show_from));
-  RETURN_IF_ERROR(CompileSteps("prune-from", options.prune_from, false, steps.prune_from));
+  RETURN_IF_ERROR(CompileSteps("show_from", options.show_from, true, steps.show_from));
+  RETURN_IF_ERROR(CompileSteps("prune_from", options.prune_from, false, steps.prune_from));
   return steps;
 }
 

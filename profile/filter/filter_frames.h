@@ -13,9 +13,6 @@
 
 namespace profconv {
 
-// Leaves a location with just these of its lines.
-void KeepLines(LocationId id, absl::Span<const Line> lines, LocationTable& locations);
-
 // The steps of a filter that look at frames.
 struct FrameSteps {
   static absl::StatusOr<FrameSteps> Compile(const FilterOptions& options);

@@ -1,101 +1,126 @@
 #include "profile/filter/filter_labels.h"
 
 #include <algorithm>
-#include <utility>
+#include <set>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "base/status.h"
-#include "profile/units.h"
+#include "base/text.h"
+#include "profile/threads.h"
 
 namespace profconv {
 namespace {
 
-// Go's and tcmalloc's heap profiles leave the unit out, and pprof infers it from the key.
-absl::string_view UnitOf(const StringTable& strings, const Label& label) {
-  if (label.num_unit != 0) return strings[label.num_unit];
-  const absl::string_view key = strings[label.key];
-  return key == "request" || key == "alignment" ? "bytes" : key;
+// These two give whether anything matched.
+
+bool SelectSets(const FilterStep<LabelQuery>& step, const Profile& profile,
+                std::vector<bool>& kept) {
+  LabelQuery::Memo memo;
+  bool has_matched = false;
+  for (LabelSetId id = 0; id < kept.size(); ++id) {
+    const bool matches = step.test.Matches(profile.strings, profile.samples.label_set(id), memo);
+    has_matched |= matches;
+    if (matches != step.keeps_matches) kept[id] = false;
+  }
+  return has_matched;
 }
 
-bool IsTimeOrMemory(absl::string_view unit) {
-  const std::optional<Unit> known = ParseUnit(unit);
-  return known && known->dimension != Dimension::kCount;
+bool SelectEvents(const FilterStep<LabelQuery>& step, Profile& profile) {
+  const StringId key = profile.strings.Intern(kTimeLabel);
+  const StringId unit = profile.strings.Intern("nanoseconds");
+  LabelQuery::Memo memo;
+  std::vector<Label> labels;
+  bool has_matched = false;
+  ChangeValues(profile, [&](const ValuePart& part) -> int64_t {
+    const absl::Span<const Label> own = profile.samples.labels(part.sample);
+    labels.assign(own.begin(), own.end());
+    if (part.event != nullptr) labels.push_back({key, 0, part.event->time, unit});
+    const bool matches = step.test.Matches(profile.strings, labels, memo);
+    has_matched |= matches;
+    return matches == step.keeps_matches ? part.value : 0;
+  });
+  return has_matched;
 }
 
 }  // namespace
 
-std::optional<LabelQuery::Bound> LabelQuery::ParseBound(absl::string_view text) {
-  size_t digits = text.size();
-  while (digits > 0 && absl::ascii_isalpha(text[digits - 1])) --digits;
-  const absl::string_view number = text.substr(0, digits);
-  Bound bound = {0, std::string(text.substr(digits))};
-  if (number != absl::StripAsciiWhitespace(number) || !absl::SimpleAtoi(number, &bound.number)) {
-    return std::nullopt;
+absl::StatusOr<LabelSteps> LabelSteps::Compile(const FilterOptions& options) {
+  LabelSteps steps;
+  RETURN_IF_ERROR(CompileSteps("tag_focus", options.tag_focus, true, steps.queries_));
+  RETURN_IF_ERROR(CompileSteps("tag_ignore", options.tag_ignore, false, steps.queries_));
+  RETURN_IF_ERROR(CompileSteps("tag_show", options.tag_show, true, steps.keys_));
+  RETURN_IF_ERROR(CompileSteps("tag_hide", options.tag_hide, false, steps.keys_));
+  for (const auto& [key, value] : options.labels) {
+    // profile.proto cannot tell empty text from the number 0.
+    if (key.empty() || value.empty()) {
+      return BadInput(NameStep("label", absl::StrCat(key, "=", value)),
+                      "expected a key and a value");
+    }
   }
-  return bound;
+  steps.dropped_keys_ = options.drop_labels;
+  steps.added_ = options.labels;
+  return steps;
 }
 
-// "N", "N:", ":N" or "N:M". Anything else leaves the term without bounds.
-void LabelQuery::ParseRange(Term& term) {
-  const std::vector<absl::string_view> ends = absl::StrSplit(term.text, absl::MaxSplits(':', 1));
-  std::optional<Bound> low = ParseBound(ends.front());
-  std::optional<Bound> high = ParseBound(ends.back());
-  if ((!low && !ends.front().empty()) || (!high && !ends.back().empty())) return;
-  if (low && high && low->unit.empty()) low->unit = high->unit;
-  if (low && high && high->unit.empty()) high->unit = low->unit;
-  term.low = std::move(low);
-  term.high = std::move(high);
+bool LabelSteps::looks_at_time() const {
+  return std::any_of(queries_.begin(), queries_.end(),
+                     [](const FilterStep<LabelQuery>& step) { return step.test.looks_at_time(); });
 }
 
-absl::StatusOr<LabelQuery> LabelQuery::Compile(absl::string_view query) {
-  LabelQuery compiled;
-  if (const size_t equals = query.find('='); equals != absl::string_view::npos) {
-    compiled.key_ = std::string(query.substr(0, equals));
-    query.remove_prefix(equals + 1);
+std::vector<bool> LabelSteps::Select(Profile& profile, Diagnostics& diagnostics) const {
+  std::vector<bool> kept(profile.samples.label_set_count(), true);
+  for (const FilterStep<LabelQuery>& step : queries_) {
+    const bool by_event = step.test.looks_at_time() && !profile.timeline.empty();
+    const bool has_matched =
+        by_event ? SelectEvents(step, profile) : SelectSets(step, profile, kept);
+    if (!has_matched) step.ReportNoMatch("sample", diagnostics);
   }
-  const std::vector<std::string> items = absl::StrSplit(query, ',');
-  for (const std::string& item : items) {
-    Term& term = compiled.terms_.emplace_back(Term{item});
-    if (items.size() == 1 || !compiled.key_.empty()) ParseRange(term);
-    if (items.size() == 1 && (term.low || term.high)) break;
-    ASSIGN_OR_RETURN(term.pattern, Pattern::Compile(item));
-  }
-  return compiled;
+  return kept;
 }
 
-bool LabelQuery::Matches(const StringTable& strings, absl::Span<const Label> labels) const {
-  const auto is_met = [&](const Term& term) {
-    return std::any_of(labels.begin(), labels.end(), [&](const Label& label) {
-      if (!key_.empty() && strings[label.key] != key_) return false;
-      return label.str != 0 ? MatchesText(term, strings[label.key], strings[label.str])
-                            : MatchesNumber(term, label.num, UnitOf(strings, label));
-    });
+SampleEdits LabelSteps::Edit(Profile& profile, Diagnostics& diagnostics) const {
+  StringTable& strings = profile.strings;
+  std::set<StringId> keys;
+  profile.samples.ForEachLabel([&](const Label& label) { keys.insert(label.key); });
+  if (!profile.timeline.empty()) keys.insert(strings.Intern(kTimeLabel));
+  std::set<StringId> dropped;
+  for (const FilterStep<Pattern>& step : keys_) {
+    bool has_matched = false;
+    for (const StringId key : keys) {
+      const bool matches = step.test.MatchesPart(strings[key]);
+      has_matched |= matches;
+      if (matches != step.keeps_matches) dropped.insert(key);
+    }
+    if (!has_matched) step.ReportNoMatch("label", diagnostics);
+  }
+  for (const std::string& name : dropped_keys_) {
+    const StringId key = *dropped.insert(strings.Intern(name)).first;
+    if (keys.count(key) != 0) continue;
+    diagnostics.Note(Printable(absl::StrCat(NameStep("drop_label", name), " matches no label")));
+  }
+  std::vector<Label> added;
+  for (const auto& [key, value] : added_) {
+    added.push_back({strings.Intern(key), strings.Intern(value)});
+    dropped.insert(added.back().key);
+  }
+
+  const auto goes = [&](absl::string_view key) { return dropped.count(strings.Intern(key)) != 0; };
+  if (goes(kTimeLabel)) profile.timeline = {};
+  SampleEdits edits;
+  edits.labels = [dropped, added](std::vector<Label>& labels) {
+    const auto is_dropped = [&](const Label& label) { return dropped.count(label.key) != 0; };
+    labels.erase(std::remove_if(labels.begin(), labels.end(), is_dropped), labels.end());
+    for (const Label& label : added) SetLabel(label.key, label.str, labels);
   };
-  return key_.empty() ? std::all_of(terms_.begin(), terms_.end(), is_met)
-                      : std::any_of(terms_.begin(), terms_.end(), is_met);
-}
-
-bool LabelQuery::MatchesText(const Term& term, absl::string_view key,
-                             absl::string_view value) const {
-  if (key_.empty()) return term.pattern && term.pattern->MatchesPart(absl::StrCat(key, ":", value));
-  return term.pattern ? term.pattern->MatchesPart(value) : term.text == value;
-}
-
-bool LabelQuery::MatchesNumber(const Term& term, int64_t number, absl::string_view unit) const {
-  // How far the number is above a bound, or nothing if the two do not compare.
-  const auto excess = [&](const Bound& bound) -> std::optional<__int128_t> {
-    // A plain number is in the label's own unit, but without a key it must not catch sizes too.
-    if (bound.unit.empty() && key_.empty() && IsTimeOrMemory(unit)) return std::nullopt;
-    const auto ratio = ConvertUnit(unit, bound.unit.empty() ? unit : bound.unit);
-    if (!ratio) return std::nullopt;
-    return __int128_t{number} * ratio->multiplier - __int128_t{bound.number} * ratio->divisor;
+  // What is dropped from the labels must not come back by way of the timeline.
+  edits.thread = [pid = goes(kPidLabel), tid = goes(kTidLabel), name = goes(kThreadNameLabel),
+                  process = goes(kProcessNameLabel)](Thread& thread) {
+    if (pid) thread.pid.reset();
+    if (tid) thread.tid.reset();
+    if (name) thread.name.clear();
+    if (process) thread.process_name.clear();
   };
-  if (term.low && excess(*term.low).value_or(-1) < 0) return false;
-  if (term.high && excess(*term.high).value_or(1) > 0) return false;
-  return term.low || term.high;
+  return edits;
 }
 
 }  // namespace profconv

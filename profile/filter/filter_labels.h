@@ -1,50 +1,40 @@
 #ifndef PROFCONV_PROFILE_FILTER_FILTER_LABELS_H_
 #define PROFCONV_PROFILE_FILTER_FILTER_LABELS_H_
 
-#include <cstdint>
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
-#include "absl/types/span.h"
+#include "base/diagnostics.h"
+#include "profile/filter.h"
+#include "profile/filter/filter_step.h"
+#include "profile/filter/label_query.h"
 #include "profile/filter/pattern.h"
 #include "profile/profile.h"
+#include "profile/rebuild.h"
 
 namespace profconv {
 
-// A test of a sample's labels, in the syntax of pprof's -tagfocus. It matches all that pprof's
-// does, and with a key also a list of numbers ("cpu=0,2") and text that reads as one ("node=7").
-class LabelQuery {
+// The steps of a filter that look at labels. They see a timeline as the label `timestamp_ns`.
+class LabelSteps {
  public:
-  // The error says what was expected, as Pattern's does.
-  static absl::StatusOr<LabelQuery> Compile(absl::string_view query);
+  static absl::StatusOr<LabelSteps> Compile(const FilterOptions& options);
 
-  bool Matches(const StringTable& strings, absl::Span<const Label> labels) const;
+  bool looks_at_time() const;
+
+  // Gives, for each set of labels, whether its samples stay. Takes out of the profile the events
+  // that a query of their times drops.
+  std::vector<bool> Select(Profile& profile, Diagnostics& diagnostics) const;
+
+  // Gives the changes to labels and threads. Drops the timeline, if its label is to go.
+  SampleEdits Edit(Profile& profile, Diagnostics& diagnostics) const;
 
  private:
-  struct Bound {
-    int64_t number;
-    std::string unit;
-  };
-
-  // One of the items between commas: an expression for text, a range for numbers, or both.
-  struct Term {
-    std::string text;
-    std::optional<Pattern> pattern;
-    std::optional<Bound> low;
-    std::optional<Bound> high;
-  };
-
-  static std::optional<Bound> ParseBound(absl::string_view text);
-  static void ParseRange(Term& term);
-
-  bool MatchesText(const Term& term, absl::string_view key, absl::string_view value) const;
-  bool MatchesNumber(const Term& term, int64_t number, absl::string_view unit) const;
-
-  std::string key_;  // If empty, any label will do, but every term must match one.
-  std::vector<Term> terms_;
+  std::vector<FilterStep<LabelQuery>> queries_;
+  std::vector<FilterStep<Pattern>> keys_;
+  std::vector<std::string> dropped_keys_;
+  std::vector<std::pair<std::string, std::string>> added_;
 };
 
 }  // namespace profconv

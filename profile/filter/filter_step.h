@@ -13,16 +13,23 @@
 
 namespace profconv {
 
+// For messages: `focus "main"`.
+inline std::string NameStep(absl::string_view option, absl::string_view expression) {
+  return absl::StrCat(option, " \"", expression, "\"");
+}
+
 // One use of an option that takes an expression. `Test` is what that compiles to.
 template <typename Test>
 struct FilterStep {
-  std::string flag;  // For messages: "--focus=main".
+  absl::string_view option;  // As FilterOptions names it: "focus".
+  std::string expression;
   Test test;
   bool keeps_matches;
 
   // Says that the profile has no such thing: "frame", "label".
   void ReportNoMatch(absl::string_view thing, Diagnostics& diagnostics) const {
-    const std::string message = Printable(absl::StrCat(flag, " matches no ", thing));
+    const std::string message =
+        Printable(absl::StrCat(NameStep(option, expression), " matches no ", thing));
     keeps_matches ? diagnostics.Warning(message) : diagnostics.Note(message);
   }
 };
@@ -33,10 +40,11 @@ absl::Status CompileSteps(absl::string_view option, const std::vector<std::strin
                           bool keeps_matches, std::vector<FilterStep<Test>>& steps) {
   for (const std::string& expression : expressions) {
     if (expression.empty()) continue;
-    std::string flag = absl::StrCat("--", option, "=", expression);
     absl::StatusOr<Test> test = Test::Compile(expression);
-    if (!test.ok()) return BadInput(flag, "expected ", test.status().message());
-    steps.push_back({std::move(flag), *std::move(test), keeps_matches});
+    if (!test.ok()) {
+      return BadInput(NameStep(option, expression), "expected ", test.status().message());
+    }
+    steps.push_back({option, expression, *std::move(test), keeps_matches});
   }
   return absl::OkStatus();
 }

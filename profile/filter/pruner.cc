@@ -1,5 +1,7 @@
 #include "profile/filter/pruner.h"
 
+#include <optional>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -27,18 +29,21 @@ Pruner::Pruner(const Profile& profile, Diagnostics& diagnostics) : profile_(prof
                                      (drop.ok() ? keep : drop).status().message()));
     return;
   }
-  std::vector<bool> is_dropped;
-  is_dropped.reserve(profile.functions.size());
-  for (const Function& function : profile.functions) {
-    const absl::string_view name = BareName(profile.strings[function.name]);
-    is_dropped.push_back(function.name != 0 && drop->MatchesAll(name) &&
-                         (profile.keep_frames == 0 || !keep->MatchesAll(name)));
-  }
+  std::vector<std::optional<bool>> known(profile.strings.size());
+  known[0] = false;
+  const auto is_dropped = [&](const Line& line) {
+    const StringId id = profile.functions[line.function].name;
+    if (!known[id]) {
+      const absl::string_view name = BareName(profile.strings[id]);
+      known[id] = drop->MatchesAll(name) && (profile.keep_frames == 0 || !keep->MatchesAll(name));
+    }
+    return *known[id];
+  };
   dropped_lines_.resize(profile.locations.size());
   for (LocationId id = 0; id < dropped_lines_.size(); ++id) {
     const absl::Span<const Line> all = profile.locations.lines(id);
     auto count = static_cast<uint32_t>(all.size());
-    while (count > 0 && !is_dropped[all[count - 1].function]) --count;
+    while (count > 0 && !is_dropped(all[count - 1])) --count;
     dropped_lines_[id] = count;
   }
 }
@@ -59,6 +64,26 @@ absl::Span<const Line> Pruner::lines(LocationId location) const {
   const absl::Span<const Line> all = profile_.locations.lines(location);
   if (dropped_lines_.empty() || dropped_lines_[location] == all.size()) return all;
   return all.subspan(dropped_lines_[location]);
+}
+
+void KeepLines(LocationId id, absl::Span<const Line> lines, LocationTable& locations) {
+  if (lines.size() == locations.lines(id).size()) return;
+  locations.SetLines(id, std::vector<Line>(lines.begin(), lines.end()));
+}
+
+void ApplyDropFrames(Profile& profile, Diagnostics& diagnostics) {
+  if (profile.drop_frames == 0) return;
+  const Pruner pruner(profile, diagnostics);
+  std::vector<LocationId> stack;
+  for (size_t sample = 0; sample < profile.samples.size(); ++sample) {
+    const absl::Span<const LocationId> kept = pruner.stack(sample);
+    if (kept.size() == profile.samples.stack(sample).size()) continue;
+    stack.assign(kept.begin(), kept.end());
+    profile.samples.SetStack(sample, stack);
+  }
+  for (LocationId id = 0; id < profile.locations.size(); ++id) {
+    KeepLines(id, pruner.lines(id), profile.locations);
+  }
 }
 
 }  // namespace profconv

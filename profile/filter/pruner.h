@@ -38,6 +38,12 @@ class Pruner {
   std::vector<uint32_t> dropped_lines_;
 };
 
+// Leaves a location with just these of its lines.
+void KeepLines(LocationId id, absl::Span<const Line> lines, LocationTable& locations);
+
+// Cuts the profile's own stacks and locations as a Pruner shows them.
+void ApplyDropFrames(Profile& profile, Diagnostics& diagnostics);
+
 }  // namespace profconv
 
 #endif  // PROFCONV_PROFILE_FILTER_PRUNER_H_

@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <atomic>
+#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "base/concurrency/ordered_pipeline.h"
 #include "base/input.h"
@@ -15,6 +18,7 @@ namespace {
 struct Outcome {
   Merger merger;
   Diagnostics& diagnostics;
+  const MergeOptions& options;
   size_t total;
   size_t done = 0;
   absl::Status status;
@@ -26,17 +30,54 @@ absl::StatusOr<Profile> ReadProfileAt(const std::string& path) {
   return ReadProfile(input);
 }
 
+// Holds one file's messages until it is that file's turn.
+class HeldMessages : public Diagnostics {
+ public:
+  void Warning(absl::string_view text) override { Hold(true, std::nullopt, text); }
+  void Note(absl::string_view text) override { Hold(false, std::nullopt, text); }
+  void WarningFor(const Reason& reason, absl::string_view text) override {
+    Hold(true, reason, text);
+  }
+  void NoteFor(const Reason& reason, absl::string_view text) override { Hold(false, reason, text); }
+
+  void PassTo(Diagnostics& diagnostics) const {
+    for (const auto& [is_warning, reason, text] : messages_) {
+      if (reason) {
+        is_warning ? diagnostics.WarningFor(*reason, text) : diagnostics.NoteFor(*reason, text);
+      } else {
+        is_warning ? diagnostics.Warning(text) : diagnostics.Note(text);
+      }
+    }
+  }
+
+ private:
+  struct Message {
+    bool is_warning;
+    std::optional<Reason> reason;
+    std::string text;
+  };
+
+  void Hold(bool is_warning, std::optional<Reason> reason, absl::string_view text) {
+    messages_.push_back({is_warning, reason, std::string(text)});
+  }
+
+  std::vector<Message> messages_;
+};
+
 class FileJob : public OrderedPipeline::Job {
  public:
   FileJob(Outcome& outcome, const std::string& path, bool is_base)
       : outcome_(outcome), path_(path), is_base_(is_base) {}
 
   void Run(int /*worker*/) override {
-    if (!outcome_.failed) profile_ = ReadProfileAt(path_);
+    if (outcome_.failed) return;
+    const auto& load = outcome_.options.load;
+    profile_ = load ? load(path_, messages_) : ReadProfileAt(path_);
   }
 
   void Commit() override {
     if (outcome_.failed) return;
+    messages_.PassTo(outcome_.diagnostics);
     outcome_.status = Merge();
     outcome_.failed = !outcome_.status.ok();
     outcome_.diagnostics.Progress("merging", ++outcome_.done, outcome_.total);
@@ -53,6 +94,7 @@ class FileJob : public OrderedPipeline::Job {
   const std::string& path_;
   bool is_base_;
   absl::StatusOr<Profile> profile_;
+  HeldMessages messages_;
 };
 
 }  // namespace
@@ -65,7 +107,8 @@ absl::StatusOr<Profile> MergeFiles(const std::vector<std::string>& paths, Diagno
       1) {
     return absl::InvalidArgumentError("standard input can be read only once; name a file");
   }
-  Outcome outcome = {Merger(options.source_label), diagnostics, paths.size() + bases.size()};
+  Outcome outcome = {Merger(options.source_label), diagnostics, options,
+                     paths.size() + bases.size()};
   {
     OrderedPipeline pipeline(options.threads);
     for (size_t i = 0; i < outcome.total && !outcome.failed; ++i) {

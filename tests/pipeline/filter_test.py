@@ -33,13 +33,13 @@ class FrameTest(support.TestCase):
     def test_keeping_nothing_is_a_warning_and_dropping_nothing_a_note(self) -> None:
         result = self.check("pbfilter --focus=typo in | pb2folded")
         self.assertEqual(result.stdout, b"")
-        self.assertIn("--focus=typo matches no frame", result.stderr)
+        self.assertIn('focus "typo" matches no frame', result.stderr)
         self.assertEqual(self.shell("pbfilter --strict --focus=typo in").status, 1)
-        self.assertIn("--hide=typo", self.check("pbfilter --strict --hide=typo in").stderr)
+        self.assertIn('hide "typo"', self.check("pbfilter --strict --hide=typo in").stderr)
 
     def test_bad_flags_are_usage_errors_before_any_input_is_read(self) -> None:
         for flag in "--focus=(", "--taghide=[", "--tagignore=k=a,*", "--label=key", "--label==v":
-            self.assert_fails(f"pbfilter '{flag}' missing", flag, "expected", status=2)
+            self.assert_fails(f"pbfilter '{flag}' missing", "expected", status=2)
 
     def test_without_flags_the_content_stays(self) -> None:
         profile = support.random_profile(3)

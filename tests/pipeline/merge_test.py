@@ -73,7 +73,7 @@ class SumTest(support.TestCase):
     def test_units_of_different_things_are_an_error(self) -> None:
         self.save_stacks("time", {"f": 1}, "cost/seconds")
         self.save_stacks("size", {"f": 1}, "cost/bytes")
-        self.assert_fails("pbmerge time size", "size:", '"cost"', "in time", "--sample-type")
+        self.assert_fails("pbmerge time size", "size:", '"cost"', "in time")
 
     def test_different_events_have_no_period(self) -> None:
         for name in "cycles", "faults":
