@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "base/format.h"
 #include "base/io/file.h"
 #include "base/path.h"
 #include "base/status.h"
+#include "converters/reader.h"
 
 namespace profconv::perf {
 namespace {
@@ -17,7 +17,8 @@ constexpr size_t kStreamHeaderSize = 16;
 constexpr size_t kSectionSize = 16;  // An offset and a size.
 constexpr size_t kFirstAttrSize = 64;
 constexpr size_t kFeatureCount = 256;
-constexpr char kDamagedGzip[] = "has damaged gzip data";
+constexpr char kWhat[] = "a perf recording";
+constexpr char kDamagedPacking[] = "has damaged compressed data";
 
 // The bytes that the next offset and size stand for, if the file has them all.
 std::optional<absl::string_view> ReadSection(ByteReader& reader, absl::string_view file) {
@@ -79,18 +80,23 @@ bool StartsWithData(ByteReader records) {
          (type < kRecordAttr || type == kRecordCompressed || type == kRecordCompressed2);
 }
 
-// Unlike a path that the user gave, a directory's member must not be a FIFO.
+}  // namespace
+
+std::optional<ByteOrder> ByteOrderOfMagic(absl::string_view start) {
+  if (absl::StartsWith(start, "PERFILE2")) return ByteOrder::kLittle;
+  if (absl::StartsWith(start, "2ELIFREP")) return ByteOrder::kBig;
+  return std::nullopt;
+}
+
 absl::StatusOr<Input> OpenMember(const std::string& path) {
   RETURN_IF_ERROR(OpenRegularFile(path).status());
   return Input::Open(path);
 }
 
-}  // namespace
-
 absl::Status Recording::Open(Input& input) {
   if (input.is_directory()) {
     absl::StatusOr<Input> first = OpenMember(input.path() + "/data");
-    if (absl::IsNotFound(first.status())) return WrongFormatError(input, Format::kPerf);
+    if (absl::IsNotFound(first.status())) return NotThisFormat(input, kWhat);
     RETURN_IF_ERROR(first.status());
     RETURN_IF_ERROR(OpenFirstFile(members_.emplace_back(*std::move(first))));
     return is_stream_ ? absl::OkStatus() : OpenMembers(input.path() + "/");
@@ -108,12 +114,12 @@ absl::Status Recording::Open(Input& input) {
 absl::Status Recording::OpenFirstFile(Input& input) {
   ASSIGN_OR_RETURN(const absl::string_view start,
                    input.Peek(kStreamHeaderSize + kRecordHeaderSize));
-  if (absl::StartsWith(start, "PERFFILE")) {
+  if (absl::StartsWith(start, kOldMagic)) {
     return BadInput(input.name(), "is in the format of perf before 2010, which is not read");
   }
-  if (GuessFormat(start.substr(0, 8)) != Format::kPerf)
-    return WrongFormatError(input, Format::kPerf);
-  header_.order = start.front() == 'P' ? ByteOrder::kLittle : ByteOrder::kBig;
+  const std::optional<ByteOrder> order = ByteOrderOfMagic(start);
+  if (!order) return NotThisFormat(input, kWhat);
+  header_.order = *order;
   ByteReader reader(start, header_.order);
   reader.Skip(8);
   is_stream_ = reader.U64() == kStreamHeaderSize;
@@ -126,9 +132,9 @@ absl::Status Recording::OpenFirstFile(Input& input) {
 
 // With --overwrite or --tail-synthesize, a stream ends with the attributes that its records need.
 absl::Status Recording::ReadAhead(Part& part) {
-  absl::Status gzip_fault;
-  ASSIGN_OR_RETURN(part.records, part.input->ReadWhole(&gzip_fault));
-  if (!gzip_fault.ok()) part.damage = kDamagedGzip;
+  absl::Status packing_fault;
+  ASSIGN_OR_RETURN(part.records, part.input->ReadWhole(&packing_fault));
+  if (!packing_fault.ok()) part.damage = kDamagedPacking;
   is_stream_ = false;
   RecordStream stream = Read(part);
   for (Record record; header_.events.size() <= kMaxEvents && stream.Next(record);) {
@@ -139,8 +145,8 @@ absl::Status Recording::ReadAhead(Part& part) {
 }
 
 absl::Status Recording::ReadSections(Input& input) {
-  absl::Status gzip_fault;
-  ASSIGN_OR_RETURN(const absl::string_view file, input.ReadWhole(&gzip_fault));
+  absl::Status packing_fault;
+  ASSIGN_OR_RETURN(const absl::string_view file, input.ReadWhole(&packing_fault));
   ByteReader reader(file, header_.order);
   reader.Skip(8);
   const uint64_t header_size = reader.U64();
@@ -153,7 +159,7 @@ absl::Status Recording::ReadSections(Input& input) {
       header_size > reader.position() ? reader.Bytes(kFeatureCount / 8) : "";
   if (!reader.ok() || !attrs || offset > file.size() ||
       !AddEvents(*attrs, attr_entry_size, file, header_)) {
-    RETURN_IF_ERROR(gzip_fault);
+    RETURN_IF_ERROR(packing_fault);
     return BadInput(input.name(), "the recording's header is damaged or cut short (the file has ",
                     file.size(), " bytes); copy it again, or record again");
   }
@@ -165,8 +171,8 @@ absl::Status Recording::ReadSections(Input& input) {
              !AddFeatures(ReadFeatureBits(feature_bits, header_.order), file.substr(offset + size),
                           file, header_)) {
     part.damage = absl::StrCat("is cut short at byte ", file.size());
-  } else if (!gzip_fault.ok()) {
-    part.damage = kDamagedGzip;
+  } else if (!packing_fault.ok()) {
+    part.damage = kDamagedPacking;
   }
   parts_.push_back(std::move(part));
   return absl::OkStatus();

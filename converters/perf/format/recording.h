@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "base/input.h"
 #include "converters/perf/format/header.h"
@@ -17,6 +19,14 @@ namespace profconv::perf {
 
 // Each stack has two values for each event. A kernel has a few thousand tracepoints.
 inline constexpr size_t kMaxEvents = 16384;
+
+inline constexpr absl::string_view kOldMagic = "PERFFILE";  // Before 2010.
+
+// Nothing unless the bytes start as a recording does.
+std::optional<ByteOrder> ByteOrderOfMagic(absl::string_view start);
+
+// Opens a file of a recording's directory. Unlike a path that the user gave, it must not be a FIFO.
+absl::StatusOr<Input> OpenMember(const std::string& path);
 
 // The container of a recording: one file, a pipe-mode stream, or a directory with a file for each
 // of perf's threads.

@@ -67,8 +67,8 @@ const Placement* Placements::AddSparse(Image::Kind kind, std::string name, uint3
 const Placement* Placements::Add(const Image* image, const Mmap& mmap) {
   const auto [segment, is_new] = segments_.try_emplace({image, mmap.offset});
   if (is_new) segment->second = NewSegment();
-  return &placements_.emplace_back(
-      Placement{image, segment->second, mmap.start, mmap.limit, mmap.offset});
+  return &placements_.emplace_back(Placement{image, segment->second, mmap.start, mmap.limit,
+                                             mmap.offset, nullptr, ++placement_count_});
 }
 
 }  // namespace profconv::perf

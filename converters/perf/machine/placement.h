@@ -45,7 +45,8 @@ struct Image {
   uint64_t device = 0;
   uint64_t inode = 0;
   uint64_t generation = 0;
-  uint32_t pid = kNoTask;  // The first process to map it.
+  uint32_t pid = kNoTask;    // The first process to map it.
+  bool is_replaced = false;  // Another file had its path by the end of the recording.
 };
 
 // One part of an image at one address. Parts of the same image from the same offset are the same
@@ -59,6 +60,7 @@ struct Placement {
   RuntimeAddress limit;
   FileOffset offset;
   const JitCode* jit_code = nullptr;  // Set if this is one function of a jitdump.
+  uint64_t id = 0;                    // Unlike its address, never that of an earlier placement.
 };
 
 // Makes and owns images and placements. They never move or change, so other threads may read them
@@ -97,6 +99,7 @@ class Placements {
   absl::flat_hash_map<std::pair<const Image*, FileOffset>, uint32_t> segments_;
   absl::flat_hash_map<uint32_t, const Placement*> jits_;
   uint32_t segment_count_ = 0;
+  uint64_t placement_count_ = 0;
   const Placement* guest_kernel_;
   const Placement* guest_user_;
 };
