@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "llvm/Demangle/Demangle.h"
 #include "symbolize/demangle/demangle_cpp.h"
+#include "symbolize/demangle/demangle_d.h"
+#include "symbolize/demangle/demangle_microsoft.h"
 #include "symbolize/demangle/rust_name_size.h"
 
 namespace profconv {
@@ -124,24 +129,80 @@ std::optional<std::string> DemangleFortran(absl::string_view symbol, DemangleSty
   return absl::StrCat(module, "::", name);
 }
 
+// Consumes "$2b" or "$$2b". Where a '$' also parts names, only an operator's character is meant.
+std::optional<char> TakeOcamlEscape(absl::string_view& text, bool dollar_parts_names) {
+  absl::string_view rest = text;
+  if (!absl::ConsumePrefix(&rest, "$")) return std::nullopt;
+  absl::ConsumePrefix(&rest, "$");
+  uint32_t value = 0;
+  if (rest.size() < 2 || !absl::ascii_isxdigit(rest[0]) || !absl::ascii_isxdigit(rest[1]) ||
+      !absl::SimpleHexAtoi(rest.substr(0, 2), &value) || value <= ' ' ||
+      (dollar_parts_names && value >= 0x7f)) {
+    return std::nullopt;
+  }
+  text = rest.substr(2);
+  return static_cast<char>(value);
+}
+
+// "camlStdlib__List.map_482". Before OCaml 5.1 the dot is "__" too, and off Linux it may be '$'.
+// The number stays, since nothing else tells the functions called "fun" or "loop" apart.
+std::optional<std::string> DemangleOcaml(absl::string_view symbol) {
+  if (symbol.empty() || !absl::ascii_isupper(symbol[0])) return std::nullopt;
+  const bool has_dot = absl::StrContains(symbol, '.');
+  std::string name;
+  bool is_in_module = true;
+  while (!symbol.empty()) {
+    if (const std::optional<char> escaped = TakeOcamlEscape(symbol, !has_dot)) {
+      name += *escaped;
+    } else if (is_in_module && absl::ConsumePrefix(&symbol, "__")) {
+      name += '.';
+      is_in_module = !symbol.empty() && absl::ascii_isupper(symbol[0]);
+    } else {
+      const bool is_separator = symbol[0] == '.' || symbol[0] == '$';
+      name += is_separator ? '.' : symbol[0];
+      symbol.remove_prefix(1);
+      if (is_separator) is_in_module = !symbol.empty() && absl::ascii_isupper(symbol[0]);
+    }
+  }
+  return absl::StrContains(name, '.') ? std::optional(name) : std::nullopt;
+}
+
 std::optional<std::string> DemangleBare(absl::string_view symbol, DemangleStyle style) {
+  if (absl::ConsumePrefix(&symbol, "caml")) return DemangleOcaml(symbol);
+  if (absl::StartsWith(symbol, "_D")) return DemangleD(symbol);
   if (absl::StartsWith(symbol, "_R")) return DemangleRust(symbol, style);
   if (!absl::StartsWith(symbol, "_Z")) return DemangleFortran(symbol, style);
   std::optional<std::string> rust = DemangleLegacyRust(symbol, style);
   return rust ? std::move(rust) : DemangleCpp(symbol, style);
 }
 
-}  // namespace
-
-std::optional<std::string> TryDemangle(absl::string_view symbol, DemangleStyle style) {
-  if (style == DemangleStyle::kNone || !absl::StartsWith(symbol, "_") ||
-      symbol.size() > kMaxSymbolSize) {
-    return std::nullopt;
-  }
+std::optional<std::string> DemangleOne(absl::string_view symbol, DemangleStyle style) {
+  if (absl::StartsWith(symbol, "?")) return DemangleMicrosoft(symbol, style);
+  const bool may_be_mangled = absl::StartsWith(symbol, "_") || absl::StartsWith(symbol, "caml");
+  if (!may_be_mangled || symbol.size() > kMaxSymbolSize) return std::nullopt;
   const size_t suffix = std::min(symbol.find('@'), symbol.size());
   std::optional<std::string> name = DemangleBare(symbol.substr(0, suffix), style);
   if (name) absl::StrAppend(&*name, symbol.substr(suffix));
   return name;
+}
+
+std::optional<std::string> DemangleFolded(absl::string_view symbols, DemangleStyle style) {
+  std::vector<std::string> names;
+  bool has_mangled = false;
+  for (const absl::string_view symbol : absl::StrSplit(symbols, absl::ByString(kFoldedSeparator))) {
+    const std::optional<std::string> name = DemangleOne(symbol, style);
+    has_mangled |= name.has_value();
+    names.push_back(name.value_or(std::string(symbol)));
+  }
+  return has_mangled ? std::optional(absl::StrJoin(names, kFoldedSeparator)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> TryDemangle(absl::string_view symbol, DemangleStyle style) {
+  if (style == DemangleStyle::kNone) return std::nullopt;
+  return absl::StrContains(symbol, kFoldedSeparator) ? DemangleFolded(symbol, style)
+                                                     : DemangleOne(symbol, style);
 }
 
 std::string Demangle(absl::string_view symbol, DemangleStyle style) {

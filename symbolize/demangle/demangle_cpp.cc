@@ -74,6 +74,22 @@ class Parser : public itanium::AbstractManglingParser<Parser, NodeArena> {
     return make<itanium::TemplateArgumentPack>(popTrailingNodeArray(first));
   }
 
+  // Clang writes a parameter's concept or type before the argument. That may refer to parameters
+  // which LLVM does not keep track of, such as those of the enclosing class.
+  Node* parseTemplateParamDecl(TemplateParamList* parameters) {
+    const itanium::ScopedOverride<bool> declaring(is_in_declaration_, true);
+    return AbstractManglingParser::parseTemplateParamDecl(parameters);
+  }
+
+  Node* parseTemplateParam() {
+    const char* start = First;
+    Node* known = AbstractManglingParser::parseTemplateParam();
+    if (known != nullptr || !is_in_declaration_) return known;
+    First = start;
+    const itanium::ScopedOverride<bool> by_number(InConstraintExpr, true);
+    return AbstractManglingParser::parseTemplateParam();
+  }
+
   Node* parseSpecialName() {
     if (!consumeIf("GTt")) return AbstractManglingParser::parseSpecialName();
     Node* function = parseEncoding();
@@ -82,6 +98,7 @@ class Parser : public itanium::AbstractManglingParser<Parser, NodeArena> {
 
  private:
   bool is_gcc_ = false;
+  bool is_in_declaration_ = false;
 };
 
 // A symbol can refer to its own parts, so that a few hundred bytes print as gigabytes. This walks
