@@ -127,7 +127,8 @@ class Input::Reader {
   absl::StatusOr<absl::string_view> Peek(size_t size) {
     AddDecoders();
     Fill(size);
-    if (begin_ == end_ && !fault_.ok()) return fault_;
+    // Only damage is worth the bytes before it.
+    if (!fault_.ok() && end_ - begin_ < (absl::IsDataLoss(fault_) ? 1 : size)) return fault_;
     return buffered();
   }
 
@@ -315,6 +316,7 @@ bool Input::is_pipe() const { return reader_->is_pipe_; }
 bool Input::is_directory() const { return reader_->is_directory_; }
 int64_t Input::modified_nanos() const { return reader_->modified_nanos_; }
 uint64_t Input::position() const { return reader_->position_; }
+uint64_t Input::stored_position() const { return reader_->expansion_.stored; }
 uint64_t Input::size_hint() const { return reader_->detected_ ? reader_->plain_size_ : 0; }
 
 absl::StatusOr<absl::string_view> Input::Peek(size_t size) { return reader_->Peek(size); }

@@ -64,6 +64,9 @@ class Input {
   // How many bytes are consumed.
   uint64_t position() const;
 
+  // How many bytes were read from the file or pipe, before any unpacking.
+  uint64_t stored_position() const;
+
   // The number of bytes in all, if it is known before reading them; else 0.
   uint64_t size_hint() const;
 

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "cli/common/filter.h"
+#include "cli/flags/loader.h"
 #include "report/flame/flame.h"
 
 int main(int argc, char** argv) {
@@ -18,8 +19,10 @@ int main(int argc, char** argv) {
                      &options.sample_type);
   filter.flags().Add("--title=TEXT", "the heading; by default, the main program's name",
                      &options.title);
+  profconv::cli::Loader loader(filter);
+  loader.options().timeline = true;
   filter.RunToText(argc, argv, [&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const profconv::Profile profile, filter.ReadInputProfile());
+    ASSIGN_OR_RETURN(const profconv::Profile profile, loader.Load());
     return filter.AboutInput(FlameGraph(profile, filter.diagnostics(), options));
   });
 }

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "cli/common/filter.h"
+#include "cli/flags/loader.h"
 #include "report/folded.h"
 
 int main(int argc, char** argv) {
@@ -17,8 +18,9 @@ int main(int argc, char** argv) {
   filter.flags().Add("--sample-type=NAME",
                      "the values to write (default: the profile's own choice)",
                      &options.sample_type);
+  cli::Loader loader(filter);
   filter.RunToText(argc, argv, [&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Profile profile, filter.ReadInputProfile());
+    ASSIGN_OR_RETURN(const Profile profile, loader.Load());
     return filter.AboutInput(FoldStacks(profile, filter.diagnostics(), options));
   });
 }

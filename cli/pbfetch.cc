@@ -1,6 +1,7 @@
 #include "base/status.h"
 #include "cli/common/filter.h"
-#include "cli/common/symbol_flags.h"
+#include "cli/flags/filter_flags.h"
+#include "cli/flags/symbol_flags.h"
 #include "converters/fetch/fetch.h"
 
 int main(int argc, char** argv) {
@@ -16,19 +17,29 @@ int main(int argc, char** argv) {
                      "how long to profile (default: 30 for CPU). Go's other pages then give the "
                      "change over that time",
                      &options.seconds);
+  FilterOptions steps;
+  cli::AddFilterFlags(filter.flags(), steps);
   cli::SymbolFlags symbols(filter);
   filter.RunToProfile(argc, argv, [&]() -> absl::StatusOr<Profile> {
     if (filter.arguments().empty()) filter.UsageError("no server: give HOST:PORT or a URL");
     const std::string& url = filter.arguments().front();
     const absl::Status usable = CheckProfileUrl(url);
     if (!usable.ok()) filter.UsageError(usable.message());
+    if (const absl::Status fault = CheckFilterOptions(steps); !fault.ok())
+      filter.UsageError(fault.message());
     RETURN_IF_ERROR(symbols.Check());
     options.http = symbols.http().options();
-    options.legacy.demangle = symbols.options().demangle;
+    ASSIGN_OR_RETURN(SymbolizeOptions naming, symbols.Options());
+    options.legacy.demangle = naming.demangle;
     options.legacy.drop_go_allocator = false;  // The server names it.
     options.max_size = symbols.http().max_reply_size().value_or(options.max_size);
     ASSIGN_OR_RETURN(FetchedProfile fetched, FetchProfile(url, filter.diagnostics(), options));
-    RETURN_IF_ERROR(symbols.Symbolize(fetched.profile, fetched.symbol_url));
-    return std::move(fetched.profile);
+    ASSIGN_OR_RETURN(naming, symbols.Options(fetched.symbol_url));
+    Profile& profile = fetched.profile;
+    Diagnostics& diagnostics = filter.diagnostics();
+    RETURN_IF_ERROR(symbols.enabled() ? Symbolize(profile, symbols.binaries(), diagnostics, naming)
+                                      : IdentifyBinaries(profile, symbols.binaries(), diagnostics));
+    if (steps.has_steps()) RETURN_IF_ERROR(FilterProfile(profile, diagnostics, steps));
+    return std::move(profile);
   });
 }

@@ -8,6 +8,7 @@
 #include "base/io/line_reader.h"
 #include "base/status.h"
 #include "cli/common/filter.h"
+#include "cli/flags/loader.h"
 #include "profile/merge.h"
 
 namespace profconv {
@@ -55,6 +56,7 @@ int main(int argc, char** argv) {
   flags.Add("--diff-base=FILE", "subtract this profile (repeatable)", &options.base_paths);
   flags.Add("--normalize", "scale the other profiles to the total of the subtracted ones",
             &options.normalize);
+  cli::Loader loader(filter);
   filter.RunToProfile(argc, argv, [&]() -> absl::StatusOr<Profile> {
     if (options.normalize && options.base_paths.empty()) {
       filter.UsageError("--normalize needs --diff-base");
@@ -66,6 +68,7 @@ int main(int argc, char** argv) {
       paths.emplace_back("-");
     }
     options.threads = filter.threads();
+    ASSIGN_OR_RETURN(options.load, loader.ForEachOfMany());
     return MergeFiles(paths, filter.diagnostics(), options);
   });
 }

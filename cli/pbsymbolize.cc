@@ -1,10 +1,9 @@
-#include "base/status.h"
 #include "cli/common/filter.h"
-#include "cli/common/symbol_flags.h"
+#include "cli/flags/loader.h"
 
 int main(int argc, char** argv) {
-  using profconv::Profile;
-  profconv::cli::Filter filter({
+  using namespace profconv;
+  cli::Filter filter({
       "pbsymbolize",
       "[FILE]",
       "Adds names, lines and inlined frames to a profile, and keeps all else.",
@@ -14,12 +13,10 @@ int main(int argc, char** argv) {
   });
   bool redo = false;
   filter.flags().Add("--force", "also redo the frames that have names", &redo);
-  profconv::cli::SymbolFlags symbols(filter);
-  filter.RunToProfile(argc, argv, [&]() -> absl::StatusOr<Profile> {
-    RETURN_IF_ERROR(symbols.Check());
-    ASSIGN_OR_RETURN(Profile profile, filter.ReadInputProfile());
-    symbols.options().force = redo;
-    RETURN_IF_ERROR(symbols.Symbolize(profile));
-    return profile;
+  cli::Loader loader(filter);
+  loader.options().naming = LoadOptions::Naming::kAll;
+  filter.RunToProfile(argc, argv, [&] {
+    loader.options().symbols.force = redo;
+    return loader.Load();
   });
 }

@@ -4,6 +4,7 @@
 #include "cli/common/filter.h"
 #include "cli/common/flags.h"
 #include "cli/common/list_flags.h"
+#include "cli/flags/loader.h"
 #include "report/top.h"
 
 int main(int argc, char** argv) {
@@ -36,8 +37,10 @@ int main(int argc, char** argv) {
       "show N rows, or all for 0 (default: all, but for text on a terminal 40, or 8 with --by)",
       &limit);
   flags.Add("--csv", "write exact values as CSV", &csv);
+  cli::Loader loader(filter);
   filter.RunToText(argc, argv, [&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Profile profile, filter.ReadInputProfile());
+    loader.options().more_labels = options.by;
+    ASSIGN_OR_RETURN(const Profile profile, loader.Load());
     ASSIGN_OR_RETURN(const TopTable table,
                      filter.AboutInput(ComputeTop(profile, filter.diagnostics(), options)));
     const int screenful = options.by.empty() ? 40 : 8;

@@ -18,6 +18,7 @@
 #include "absl/strings/string_view.h"
 #include "base/input.h"
 #include "base/reason.h"
+#include "converters/count_type.h"
 
 namespace profconv {
 
@@ -42,6 +43,8 @@ struct ReadOptions {
   int threads = 0;              // 0 is one for each core. The result does not depend on it.
   bool timeline = false;        // Fill the profile's timeline, if the input has times.
   std::optional<int> snapshot;  // Which one to read, of a format that has several.
+  CountType type = {};          // For a format that does not say what it counts.
+  bool keep_arguments = false;  // Of the profiled program, which can hold secrets.
 };
 
 // The reason of a reader's error for an input that is not in its format at all.

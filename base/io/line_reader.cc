@@ -39,7 +39,8 @@ bool LineReader::Next(absl::string_view& line) {
   line = line.substr(0, mark);
   const bool is_joined = mark != absl::string_view::npos;
   input_.Consume(std::min(start + line.size() + (is_joined ? 0 : 1), text.size()));
-  if (!is_joined && end == absl::string_view::npos) {
+  has_line_end_ = is_joined || end != absl::string_view::npos;
+  if (!has_line_end_) {
     // A line that a fault has cut may end in half a number, which would read as a whole one.
     line = last_line_.assign(line.data(), line.size());
     status_ = input_.Peek(1).status();

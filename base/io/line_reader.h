@@ -27,11 +27,15 @@ class LineReader {
   // Of the last line given, from 1.
   int64_t line_number() const { return line_number_; }
 
+  // Whether the last line given had its end. If not, it may have been cut in a name or a number.
+  bool has_line_end() const { return has_line_end_; }
+
   const absl::Status& status() const { return status_; }
 
  private:
   Input& input_;
   int64_t line_number_ = 0;
+  bool has_line_end_ = true;
   std::string last_line_;  // If it has no end.
   absl::Status status_;
 };

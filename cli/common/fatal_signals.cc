@@ -16,23 +16,33 @@ namespace {
 const char* program_name = nullptr;
 Output* pending_output = nullptr;
 std::atomic<bool> dying = false;
+std::atomic<bool> outlasts_one = false;
+std::atomic<int> interrupts = 0;
 
-void GiveUp(const char* message) {
-  // Several threads may fault at once. The first ends the process.
-  while (dying.exchange(true)) pause();
-  pending_output->Abandon();
+void Say(const char* message) {
   const char* over_progress = isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "";
   for (const char* part : {over_progress, program_name, ": ", message, "\n"}) {
     std::ignore = write(STDERR_FILENO, part, std::strlen(part));
   }
 }
 
+void GiveUp(const char* message) {
+  // Several threads may fault at once. The first ends the process.
+  while (dying.exchange(true)) pause();
+  pending_output->Abandon();
+  Say(message);
+}
+
 void OnInterrupt(int number) {
   const int interrupted_errno = errno;  // This returns, and only then does the signal strike.
-  GiveUp("interrupted");
-  // Dying of the signal tells a shell to stop its loop too.
-  std::signal(number, SIG_DFL);
-  std::raise(number);
+  if (number == SIGINT && outlasts_one && ++interrupts == 1) {
+    Say("reading the pipe to its end; interrupt again to stop");
+  } else {
+    GiveUp("interrupted");
+    // Dying of the signal tells a shell to stop its loop too.
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
   errno = interrupted_errno;
 }
 
@@ -49,11 +59,14 @@ void OnOutOfMemory() {
 void Handle(int number, void (*handler)(int)) {
   struct sigaction action = {};
   action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
   sigfillset(&action.sa_mask);
   sigaction(number, &action, nullptr);
 }
 
 }  // namespace
+
+void OutlastOneInterrupt() { outlasts_one = true; }
 
 void HandleFatalSignals(const char* program, Output* output) {
   program_name = program;

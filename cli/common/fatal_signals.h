@@ -10,6 +10,10 @@ namespace profconv::cli {
 // arguments must live until the process ends.
 void HandleFatalSignals(const char* program, Output* output);
 
+// Ctrl-C reaches every program of a pipeline, and a profiler then writes its last samples. After
+// this, the first SIGINT is only noted, and the second is fatal.
+void OutlastOneInterrupt();
+
 }  // namespace profconv::cli
 
 #endif  // PROFCONV_CLI_COMMON_FATAL_SIGNALS_H_

@@ -52,44 +52,67 @@ void ReserveStandardDescriptors() {
 
 Filter::Filter(const Usage& usage) : usage_(usage), console_(usage.name, flags_) {}
 
+// Lets nothing out that --strict forbids.
+class Filter::CheckedOutput : public Sink {
+ public:
+  explicit CheckedOutput(Filter& filter) : filter_(filter) {}
+
+  absl::Status Write(absl::string_view bytes) override {
+    filter_.CheckStrict();
+    if (filter_.writes_to_terminal()) filter_.console_.EndProgress();
+    return filter_.output_->Write(bytes);
+  }
+
+ private:
+  Filter& filter_;
+};
+
+void Filter::Run(int argc, char** argv, absl::FunctionRef<absl::Status(Sink&)> work) {
+  Start(argc, argv);
+  CheckedOutput output(*this);
+  const absl::Status status = work(output);
+  if (!HasReason(status, kClosedPipe)) {
+    Check(status);
+    CheckStrict();
+    Check(output_->Commit());
+  }
+  Exit(exit_status_);
+}
+
 void Filter::RunToProfile(int argc, char** argv,
                           absl::FunctionRef<absl::StatusOr<Profile>()> make) {
-  Start(argc, argv);
-  if (output_->is_terminal()) {
-    UsageError("a profile is not written to a terminal: give -o FILE, redirect, or pipe to pbtop");
-  }
-  const absl::StatusOr<Profile> profile = make();
-  Check(profile.status());
-  CheckStrict();
-  WriteOptions options;
-  options.threads = threads_;
-  Finish(WriteProfile(*profile, *output_, options));
+  absl::StatusOr<Profile> profile;  // Here, so that it is never freed.
+  Run(argc, argv, [&](Sink& output) {
+    RefuseTerminal();
+    profile = make();
+    return profile.ok() ? WriteProfile(*profile, output, {/*gzip=*/true, threads_})
+                        : profile.status();
+  });
 }
 
 void Filter::RunToText(int argc, char** argv,
                        absl::FunctionRef<absl::StatusOr<std::string>()> make) {
-  Start(argc, argv);
-  const absl::StatusOr<std::string> text = make();
-  Check(text.status());
-  CheckStrict();
-  console_.EndProgress();
-  Finish(output_->Write(*text));
+  Run(argc, argv, [&](Sink& output) {
+    const absl::StatusOr<std::string> text = make();
+    return text.ok() ? output.Write(*text) : text.status();
+  });
 }
 
-absl::StatusOr<Input> Filter::OpenInput() {
-  if (!arguments_.empty()) return Input::Open(arguments_.front());
+std::string Filter::InputPath() {
+  if (!arguments_.empty()) return arguments_.front();
   if (isatty(STDIN_FILENO) != 0) UsageError("no input: name a file, or pipe one in");
-  return Input::Open("-");
-}
-
-absl::StatusOr<Profile> Filter::ReadInputProfile() {
-  ASSIGN_OR_RETURN(Input input, OpenInput());
-  input_name_ = std::string(input.name());
-  return ReadProfile(input);
+  return "-";
 }
 
 absl::Status Filter::AboutInput(const absl::Status& status) const {
-  return status.ok() ? status : Reworded(status, absl::StrCat(input_name_, ": ", status.message()));
+  const bool is_named = !arguments_.empty() && arguments_.front() != "-";
+  const std::string name = is_named ? arguments_.front() : "standard input";
+  return Reworded(status, absl::StrCat(name, ": ", status.message()));
+}
+
+void Filter::RefuseTerminal() {
+  if (!writes_to_terminal()) return;
+  UsageError("a profile is not written to a terminal: give -o FILE, redirect, or pipe to pbtop");
 }
 
 void Filter::UsageError(absl::string_view message) {
@@ -112,6 +135,7 @@ void Filter::Start(int argc, char** argv) {
   flags_.Add("-q, --quiet", "hide warnings, notes and progress", &quiet);
   flags_.Add("-h, --help", "show this help", &help);
   flags_.Add("--version", "show the version", &version);
+  flags_.AddRemedy(kOutOfResources, "raise the limit that ulimit shows");
 
   const absl::StatusOr<std::vector<std::string>> positional = flags_.Parse(argc, argv);
   if (!positional.ok()) UsageError(positional.status().message());
@@ -146,11 +170,6 @@ void Filter::Check(const absl::Status& status) {
   if (output_ != nullptr) output_->Abandon();
   console_.Error(absl::StrCat(status.message(), remedy));
   Exit(kFailure);
-}
-
-void Filter::Finish(const absl::Status& written) {
-  if (!HasReason(written, kClosedPipe)) Check(written.ok() ? output_->Commit() : written);
-  Exit(EXIT_SUCCESS);
 }
 
 void Filter::PrintAndExit(absl::string_view text) {

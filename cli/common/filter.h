@@ -10,7 +10,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "base/diagnostics.h"
-#include "base/input.h"
 #include "base/output.h"
 #include "cli/common/console.h"
 #include "cli/common/flags.h"
@@ -34,25 +33,26 @@ class Filter {
 
   Flags& flags() { return flags_; }
 
-  // Parses the command line, opens the output, writes what `make` gives, and exits. It does not
+  // Parses the command line, opens the output, lets `work` write to it, and exits. It does not
   // return, because freeing a large profile takes time that the user would wait for.
+  [[noreturn]] void Run(int argc, char** argv, absl::FunctionRef<absl::Status(Sink&)> work);
+
+  // The same for what writes one profile.proto, and for a report in one piece.
   [[noreturn]] void RunToProfile(int argc, char** argv,
                                  absl::FunctionRef<absl::StatusOr<Profile>()> make);
-
-  // The same for a report, which may go to a terminal.
   [[noreturn]] void RunToText(int argc, char** argv,
                               absl::FunctionRef<absl::StatusOr<std::string>()> make);
 
-  // The rest is for `make`.
+  // The rest is for `work` and `make`.
 
   // The positional arguments and -i values.
   const std::vector<std::string>& arguments() const { return arguments_; }
 
-  // The one argument, or else standard input.
-  absl::StatusOr<Input> OpenInput();
-  absl::StatusOr<Profile> ReadInputProfile();
+  // The one argument, or else "-" for standard input. That must not be a terminal.
+  std::string InputPath();
 
-  // Puts that input's name before the error of a library function, which sees only the profile.
+  // Puts the name of that input before the error of a library function, which sees only the
+  // profile.
   absl::Status AboutInput(const absl::Status& status) const;
   template <typename T>
   absl::StatusOr<T> AboutInput(absl::StatusOr<T> result) const {
@@ -64,14 +64,23 @@ class Filter {
   int threads() const { return threads_; }
   bool writes_to_terminal() const { return output_->is_terminal(); }
 
+  const std::string& output_path() const { return output_path_; }  // "-" is standard output.
+
+  // For binary output. Exits if it would go to a terminal.
+  void RefuseTerminal();
+
+  // The status to exit with once the output is in place.
+  void set_exit_status(int status) { exit_status_ = status; }
+
   // Exits with status 2, for flags that do not go together.
   [[noreturn]] void UsageError(absl::string_view message);
 
  private:
+  class CheckedOutput;
+
   void Start(int argc, char** argv);
   void CheckStrict();
   void Check(const absl::Status& status);
-  [[noreturn]] void Finish(const absl::Status& written);
   [[noreturn]] void PrintAndExit(absl::string_view text);
   [[noreturn]] void Exit(int status);
 
@@ -79,11 +88,11 @@ class Filter {
   Flags flags_;
   Console console_;
   std::vector<std::string> arguments_;
-  std::string input_name_;
   std::string output_path_ = "-";
   bool force_ = false;
   bool strict_ = false;
   int threads_ = 0;
+  int exit_status_ = 0;
   std::unique_ptr<Output> output_;
 };
 

@@ -70,7 +70,7 @@ void Flags::Add(absl::string_view form, absl::string_view help, std::vector<std:
   });
 }
 
-absl::StatusOr<std::vector<std::string>> Flags::Parse(int argc, char** argv) const {
+absl::StatusOr<std::vector<std::string>> Flags::Parse(int argc, char** argv) {
   // "-" keeps the arguments in order, and ":" tells a missing value from an unknown flag.
   std::string letters = "-:";
   std::vector<option> options;
@@ -97,10 +97,6 @@ absl::StatusOr<std::vector<std::string>> Flags::Parse(int argc, char** argv) con
         })) {
       return absl::InvalidArgumentError(absl::StrCat(typed, " needs two dashes: -", typed));
     }
-    if (typed == "-focus" || absl::StartsWith(typed, "-focus=")) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("unknown flag ", typed, "; pipe the profile through pbfilter -", typed));
-    }
     if (code == ':') return absl::InvalidArgumentError(absl::StrCat(typed, " needs a value"));
     if (code == '?' && optopt >= kFirstLongCode) {
       return absl::InvalidArgumentError(absl::StrCat(typed, ": this flag takes no value"));
@@ -113,6 +109,7 @@ absl::StatusOr<std::vector<std::string>> Flags::Parse(int argc, char** argv) con
     if (flag == flags_.end()) {
       return absl::InvalidArgumentError(absl::StrCat("unknown flag ", typed));
     }
+    flag->is_given = true;
     const absl::string_view value = flag->has_value ? optarg : "";
     if (const absl::Status status = flag->set(value); !status.ok()) {
       return absl::InvalidArgumentError(
@@ -121,6 +118,13 @@ absl::StatusOr<std::vector<std::string>> Flags::Parse(int argc, char** argv) con
   }
   arguments.insert(arguments.end(), argv + optind, argv + argc);
   return arguments;
+}
+
+std::string Flags::FirstGiven(absl::string_view heading) const {
+  for (const Flag& flag : flags_) {
+    if (flag.is_given && flag.heading == heading) return "--" + flag.name;
+  }
+  return "";
 }
 
 std::string Flags::RemedyFor(const Reason& reason) const {

@@ -57,7 +57,10 @@ class Flags {
   std::string RemedyFor(const absl::Status& error) const;
 
   // Sets the variables, and gives the arguments that are no flags.
-  absl::StatusOr<std::vector<std::string>> Parse(int argc, char** argv) const;
+  absl::StatusOr<std::vector<std::string>> Parse(int argc, char** argv);
+
+  // The first flag under a heading that the command line had, such as "--pid". Empty if none.
+  std::string FirstGiven(absl::string_view heading) const;
 
   std::string Help() const;
 
@@ -70,6 +73,7 @@ class Flags {
     std::string name;
     bool has_value;
     Setter set;
+    bool is_given = false;
   };
 
   std::string heading_ = "Options";

@@ -42,21 +42,6 @@ inline Flags::Setter AddRanges(std::function<bool(uint32_t, uint32_t)> add) {
   };
 }
 
-// Replaces `labels` by those of the list, which may be empty. `keys` names them all, for the error.
-template <typename Label>
-Flags::Setter SetLabels(std::vector<Label>& labels,
-                        std::optional<Label> (*from_key)(absl::string_view), const char* keys) {
-  return [&labels, from_key, keys](absl::string_view list) {
-    labels.clear();
-    for (const std::string& key : SplitList(list)) {
-      const std::optional<Label> label = from_key(key);
-      if (!label) return absl::InvalidArgumentError(absl::StrCat("some of ", keys));
-      labels.push_back(*label);
-    }
-    return absl::OkStatus();
-  };
-}
-
 }  // namespace profconv::cli
 
 #endif  // PROFCONV_CLI_COMMON_LIST_FLAGS_H_

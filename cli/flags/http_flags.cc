@@ -1,4 +1,4 @@
-#include "cli/common/http_flags.h"
+#include "cli/flags/http_flags.h"
 
 #include <chrono>
 #include <utility>

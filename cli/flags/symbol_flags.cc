@@ -1,4 +1,4 @@
-#include "cli/common/symbol_flags.h"
+#include "cli/flags/symbol_flags.h"
 
 #include <memory>
 
@@ -38,40 +38,27 @@ SymbolFlags::SymbolFlags(Filter& filter) : filter_(filter) {
   http_.Declare(flags);
 }
 
-BinaryStore& SymbolFlags::binaries() {
-  if (!binaries_) binaries_.emplace(paths_);
-  return *binaries_;
-}
-
 absl::Status SymbolFlags::Check() {
-  RETURN_IF_ERROR(CheckRemote());
-  Profile empty;
-  return IdentifyBinaries(empty, binaries());
-}
-
-absl::Status SymbolFlags::CheckRemote() {
   if (remote_) {
     const absl::Status status = Url::Parse(*remote_).status();
     if (!status.ok()) filter_.UsageError(absl::StrCat("--remote: ", status.message()));
   }
-  return http_.Finish(filter_);
+  RETURN_IF_ERROR(http_.Finish(filter_));
+  return binaries_.emplace(paths_).CheckPaths();
 }
 
-absl::Status SymbolFlags::Symbolize(Profile& profile, const std::string& own_page) {
-  RETURN_IF_ERROR(CheckRemote());
-  if (!enabled_) return IdentifyBinaries(profile, binaries(), filter_.diagnostics());
-  std::shared_ptr<SymbolSource> server;
-  if (remote_ || !own_page.empty()) {
+absl::StatusOr<SymbolizeOptions> SymbolFlags::Options(const std::string& own_page) {
+  if (enabled_ && (remote_ || !own_page.empty())) {
     RemoteOptions remote;
     remote.http = http_.options();
     remote.max_reply_size = http_.max_reply_size().value_or(remote.max_reply_size);
     remote.verify = remote_ && !trust_remote_;
-    ASSIGN_OR_RETURN(server, NewRemoteSource(remote_.value_or(own_page), remote));
+    ASSIGN_OR_RETURN(server_, NewRemoteSource(remote_.value_or(own_page), remote));
   }
   SymbolizeOptions options = options_;
   options.threads = filter_.threads();
-  options.last_source = server.get();
-  return profconv::Symbolize(profile, binaries(), filter_.diagnostics(), options);
+  options.last_source = server_.get();
+  return options;
 }
 
 }  // namespace profconv::cli

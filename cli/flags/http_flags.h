@@ -1,5 +1,5 @@
-#ifndef PROFCONV_CLI_COMMON_HTTP_FLAGS_H_
-#define PROFCONV_CLI_COMMON_HTTP_FLAGS_H_
+#ifndef PROFCONV_CLI_FLAGS_HTTP_FLAGS_H_
+#define PROFCONV_CLI_FLAGS_HTTP_FLAGS_H_
 
 #include <cstdint>
 #include <optional>
@@ -33,4 +33,4 @@ class HttpFlags {
 
 }  // namespace profconv::cli
 
-#endif  // PROFCONV_CLI_COMMON_HTTP_FLAGS_H_
+#endif  // PROFCONV_CLI_FLAGS_HTTP_FLAGS_H_
