@@ -51,6 +51,7 @@ class Page {
     ui.value.onchange = () => this.change({value: ui.value.value}, true);
     ui.width.onchange = () => this.change({width: ui.width.value}, true);
     ui.merge.onclick = () => this.change({merge: this.tree.nameOf(graph.zoomed)});
+    ui.regex.onclick = () => this.change({regex: this.state.regex ? "" : "1"}, true);
     ui.reset.onclick = () => this.reset();
     ui.search.oninput = () => {
       this.state.search = ui.search.value;
@@ -85,7 +86,7 @@ class Page {
 
   readAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
-    const keys = ["view", "type", "label", "value", "width", "merge", "search"];
+    const keys = ["view", "type", "label", "value", "width", "merge", "search", "regex"];
     this.state = Object.fromEntries(keys.map((key) => [key, given.get(key) ?? ""]));
     this.ui.search.value = this.state.search;
     this.change({});
@@ -126,7 +127,9 @@ class Page {
 
   search() {
     const {tree, state} = this;
-    const found = tree.search(state.search ? this.profile.find(state.search) : null);
+    const query = state.search.trim();
+    const found = tree.search(query ? this.profile.find(query, state.regex !== "") : null);
+    this.ui.regex.setAttribute("aria-pressed", state.regex !== "");
     const share = found && formatShare(found.sum, tree.whole);
     this.ui.matches.textContent = !found ? ""
       : found.count === 0 ? "No match"

@@ -98,17 +98,16 @@ class Profile {
     return {key, names, of: this.labelSetOf.map((set) => groupOfSet[set])};
   }
 
-  // Marks the names that hold the query, as text or as a regular expression. Case counts only if
-  // the query has a capital.
-  find(query) {
-    const flags = query === query.toLowerCase() ? "i" : "";
-    const patterns = [new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags)];
+  // Marks the names that hold the query. Case counts only if the query has a capital. An expression
+  // that is half typed marks none.
+  find(query, isExpression) {
+    const source = isExpression ? query : query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     try {
-      patterns.push(new RegExp(query, flags));
+      const pattern = new RegExp(source, query === query.toLowerCase() ? "i" : "");
+      return Uint8Array.from(this.names, (name) => pattern.test(name));
     } catch {
-      // Half typed, or meant as text.
+      return new Uint8Array(this.names.length);
     }
-    return Uint8Array.from(this.names, (name) => patterns.some((pattern) => pattern.test(name)));
   }
 }
 

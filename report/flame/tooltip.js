@@ -53,6 +53,8 @@ class Tooltip {
   describe(palette) {
     const {tree, box} = this;
     const facts = tree.examine(box);
+    const isStart = facts.frames.size > 0 && box.depth === tree.firstDepth;
+    if (isStart && (tree.callers || tree.merged >= 0)) Object.assign(facts, tree.examineCalls(box));
     const table = (rows) =>
       element("table", ...rows.map((row) => element("tr", ...row.map((t) => element("td", t)))));
     const parts = [element("h2", this.heading())];

@@ -181,6 +181,21 @@ class Tree {
     return facts;
   }
 
+  // The cost of all calls of a top-row box's function, among the samples of the box above it.
+  examineCalls({key, parent}) {
+    const {stacks, starts, nameOf} = this.profile;
+    const facts = {after: 0, before: 0, self: 0};
+    for (let at = parent.begin; at < parent.end; at++) {
+      const sample = this.order[at];
+      const value = this.values[sample];
+      const stack = stacks.subarray(starts[sample], starts[sample + 1]);
+      if (!stack.some((frame) => nameOf[frame] === key)) continue;
+      if (value > 0) facts.after += value; else facts.before -= value;
+      if (nameOf[stack.at(-1)] === key) facts.self += value;
+    }
+    return facts;
+  }
+
   // Takes the marks of Profile.find, or null. Gives the number of marked names in this view, and
   // the sum of the samples that have any: each once, however many it has.
   search(marks) {

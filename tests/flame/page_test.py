@@ -1,5 +1,7 @@
 """The page that pb2flame writes, used with pointer and keyboard in headless Chromium."""
 
+import csv
+import io
 import random
 import shutil
 from collections import Counter
@@ -167,9 +169,27 @@ class PageTest(e2e.TestCase):
         self.assertEqual(self.text("matches"), "60.0% in 1 function")
         self.assertEqual([self.colour("main;eval"), self.colour("main;parse")], ["violet", "grey"])
         self.browser.press(*"|^l")
-        self.assertEqual(self.text("matches"), "90.0% in 2 functions")
-        self.browser.press("(")
         self.assertEqual(self.text("matches"), "No match")
+        self.push("regex")
+        self.assertEqual(self.text("matches"), "90.0% in 2 functions")
+
+    def test_search_is_for_plain_text(self) -> None:
+        self.open(from_stacks({"operator()": 11, "operator[]": 21, "[cc1plus]": 17, "main": 51}))
+        self.browser.press(*"/operator() ")
+        self.assertEqual(self.text("matches"), "11.0% in 1 function")
+        self.browser.open(self.dir / "page.html", "search=[cc1plus]")
+        self.assertEqual(self.text("matches"), "17.0% in 1 function")
+
+    def test_a_functions_numbers_are_those_of_pbtop(self) -> None:
+        chance = random.Random(1)
+        stacks = {";".join(chance.choices("abc", k=chance.randint(1, 6))): 7 for _ in range(40)}
+        self.open(from_stacks(stacks))
+        table = self.output("pbtop --csv", serialize(from_stacks(stacks)))
+        for row in csv.DictReader(io.StringIO(table)):
+            name = row["function"]
+            for state in "view=callers", f"merge={name}", f"view=callers&merge={name}":
+                self.browser.open(self.dir / "page.html", state)
+                self.assertRegex(self.tooltip(name), f"Total {row['cum']} .* Self {row['flat']} ")
 
     def test_search_takes_text_too_and_finds_what_is_too_narrow_to_draw(self) -> None:
         self.open(from_stacks({"main;big": 10**6, "main;small;operator+(int)": 1}))
@@ -261,7 +281,7 @@ class PageTest(e2e.TestCase):
     def test_the_address_keeps_the_view(self) -> None:
         self.open(from_stacks(STACKS))
         self.push("callers")
-        self.browser.press(*"/^add")
+        self.browser.press(*"/add")
         self.browser.open(self.dir / "page.html", self.browser.evaluate("location.hash.slice(1)"))
         self.assertEqual(self.values(), prefix_sums(STACKS, -1))
         self.assertEqual(self.text("matches"), "45.0% in 1 function")
