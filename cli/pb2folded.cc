@@ -1,8 +1,7 @@
-#include <string>
-
 #include "base/status.h"
 #include "cli/common/filter.h"
 #include "cli/flags/loader.h"
+#include "profile/sample_types.h"
 #include "report/folded.h"
 
 int main(int argc, char** argv) {
@@ -11,7 +10,7 @@ int main(int argc, char** argv) {
       "pb2folded",
       "[FILE]",
       "Writes a profile as folded stacks, which FlameGraph and speedscope read.",
-      "perf_to_profile < perf.data | pb2folded > out.folded\n"
+      "pb2folded perf.data > out.folded\n"
       "pb2folded --sample-type=alloc_space heap.pb.gz | grep Parse",
   });
   FoldedOptions options;
@@ -19,8 +18,11 @@ int main(int argc, char** argv) {
                      "the values to write (default: the profile's own choice)",
                      &options.sample_type);
   cli::Loader loader(filter);
-  filter.RunToText(argc, argv, [&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Profile profile, loader.Load());
-    return filter.AboutInput(FoldStacks(profile, filter.diagnostics(), options));
+  Profile profile;  // Here, so that it is never freed.
+  filter.Run(argc, argv, [&](Sink& output) -> absl::Status {
+    ASSIGN_OR_RETURN(profile, loader.Load());
+    // Apart, since an error in writing is not the input's.
+    RETURN_IF_ERROR(filter.AboutInput(ChooseSampleType(profile, options.sample_type)).status());
+    return WriteFoldedStacks(profile, output, filter.diagnostics(), options);
   });
 }

@@ -1,11 +1,13 @@
 #include "report/labels.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 namespace profconv {
 
@@ -42,6 +44,14 @@ std::map<absl::string_view, std::string> LabelTexts::Of(LabelSetId set) const {
     absl::StrAppend(&text, text.empty() ? "" : ",", value);
   }
   return texts;
+}
+
+std::string LabelTexts::Of(LabelSetId set, absl::string_view key) const {
+  std::set<std::string> values;
+  for (const Label& label : profile_.samples.label_set(set)) {
+    if (profile_.strings[label.key] == key) values.insert(TextOf(label));
+  }
+  return absl::StrJoin(values, ",");
 }
 
 }  // namespace profconv

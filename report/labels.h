@@ -20,6 +20,9 @@ class LabelTexts {
   // sorted and joined by commas. A number is followed by its unit only if its key has several.
   std::map<absl::string_view, std::string> Of(LabelSetId set) const;
 
+  // The same for one key. Empty if the set lacks it.
+  std::string Of(LabelSetId set, absl::string_view key) const;
+
  private:
   std::string TextOf(const Label& label) const;
 

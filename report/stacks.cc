@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "profile/builder.h"
@@ -23,8 +24,7 @@ StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics)
     if (is_new) {
       const absl::string_view binary = BinaryName(profile, mapping);
       entry->second.binary = binaries_.Intern(binary);
-      entry->second.name =
-          names_.Intern(binary[0] == '[' ? binary : absl::StrCat("[", binary, "]"));
+      entry->second.name = names_.Intern(NameWithoutSymbol(binary));
     }
     return entry->second;
   };
@@ -106,6 +106,10 @@ absl::string_view BinaryName(const Profile& profile, MappingId mapping) {
   if (bracket != absl::string_view::npos && name.front() == '[') return name.substr(0, bracket + 1);
   name = BinaryName(name);
   return name.empty() ? "[unknown]" : name;
+}
+
+std::string NameWithoutSymbol(absl::string_view binary) {
+  return absl::StartsWith(binary, "[") ? std::string(binary) : absl::StrCat("[", binary, "]");
 }
 
 }  // namespace profconv

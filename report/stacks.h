@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -92,6 +93,9 @@ class StackTable {
 
 // The last part of a mapping's path: "libc.so.6", "[kernel.kallsyms]", or else "[unknown]".
 absl::string_view BinaryName(const Profile& profile, MappingId mapping);
+
+// What code without a symbol is called, in a binary of that name: "[libc.so.6]".
+std::string NameWithoutSymbol(absl::string_view binary);
 
 }  // namespace profconv
 
