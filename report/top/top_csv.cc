@@ -1,85 +1,94 @@
 #include <algorithm>
-#include <cmath>
+#include <string>
+#include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "base/text.h"
+#include "absl/types/span.h"
+#include "report/text/csv.h"
 #include "report/top.h"
+#include "report/top/names.h"
 
 namespace profconv {
 namespace {
 
 using Granularity = TopOptions::Granularity;
 
-bool LooksLikeFormula(absl::string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
-  if (int64_t number = 0; absl::StartsWith(text, "-") && absl::SimpleAtoi(text, &number)) {
-    return false;
-  }
-  // East Asian spreadsheets take the full-width signs too.
-  for (const char* sign : {"=", "+", "-", "@", "＝", "＋", "－", "＠"}) {
-    if (absl::StartsWith(text, sign)) return true;
-  }
-  return false;
-}
-
-std::string Field(absl::string_view text) {
-  std::string field = Printable(text);
-  if (LooksLikeFormula(field)) field.insert(0, "'");
-  // In much of Europe, spreadsheets split at semicolons.
-  if (field.find_first_of(",;\"") == std::string::npos) return field;
-  return absl::StrCat("\"", absl::StrReplaceAll(field, {{"\"", "\"\""}}), "\"");
+bool HasLines(const TopOptions& options) {
+  return options.granularity == Granularity::kLine || options.granularity == Granularity::kAddress;
 }
 
 std::string Header(const TopOptions& options) {
-  std::vector<std::string> names = {
-      options.granularity == Granularity::kBinary ? "binary" : "function", "flat", "cum"};
-  if (options.granularity == Granularity::kLine) names.insert(names.end(), {"file", "line"});
-  if (!options.by.empty()) {
-    constexpr ptrdiff_t kSpreadColumns = 6;
+  std::vector<std::string> names = {std::string(NameHeading(options.granularity)), "flat", "cum"};
+  if (options.every_nanos != 0) names.insert(names.begin(), "time");
+  if (HasLines(options)) names.insert(names.end(), {"file", "line"});
+  if (options.granularity == Granularity::kAddress) {
+    names.insert(names.end(), {"binary", "address", "offset"});
+  }
+  auto next_key = static_cast<ptrdiff_t>(names.size());
+  if (!options.by.empty() && options.every_nanos == 0) {
     names.insert(names.end(),
                  {"flat_mean", "flat_least", "flat_most", "cum_mean", "cum_least", "cum_most"});
-    for (const std::string& key : options.by) {
-      const bool is_taken = std::find(names.begin(), names.end(), key) != names.end();
-      names.insert(names.end() - kSpreadColumns, Field(is_taken ? "label:" + key : key));
-    }
+  }
+  for (const std::string& key : options.by) {
+    const bool is_taken = std::find(names.begin(), names.end(), key) != names.end();
+    names.insert(names.begin() + next_key++, CsvField(is_taken ? "label:" + key : key));
   }
   return absl::StrJoin(names, ",") + "\n";
 }
 
+// From the name to the labels, which are not included.
+std::string Fields(const TopOptions& options, const TopTable::Row& row,
+                   const TopTable::Cost& cost) {
+  std::string fields = absl::StrCat(CsvField(row.name), ",", cost.flat, ",", cost.cum);
+  if (HasLines(options)) absl::StrAppend(&fields, ",", CsvField(row.file), ",", row.line);
+  if (options.granularity != Granularity::kAddress) return fields;
+  absl::StrAppend(&fields, ",", CsvField(row.binary), ",");
+  if (row.address != RuntimeAddress()) {
+    absl::StrAppend(&fields, "0x", absl::Hex(row.address.value()));
+  }
+  fields += ",";
+  if (row.offset) absl::StrAppend(&fields, "0x", absl::Hex(row.offset->value()));
+  return fields;
+}
+
 std::string Fields(const TopTable::Spread& spread) {
-  const int decimals = spread.mean == std::trunc(spread.mean) ? 0 : 3;
-  return absl::StrFormat(",%.*f,%d,%d", decimals, spread.mean, spread.least, spread.most);
+  return absl::StrCat(",", CsvNumber(spread.mean), ",", spread.least, ",", spread.most);
+}
+
+absl::Span<const TopTable::Row> First(const std::vector<TopTable::Row>& rows, size_t limit) {
+  return absl::MakeConstSpan(rows).subspan(0, limit == 0 ? rows.size() : limit);
 }
 
 }  // namespace
 
 std::string TopAsCsv(const TopTable& table, size_t limit) {
-  std::vector<std::string> group_fields;
-  for (const TopTable::Group& group : table.groups) {
-    std::string& fields = group_fields.emplace_back();
-    for (const std::string& value : group.values) absl::StrAppend(&fields, ",", Field(value));
+  const TopOptions& options = table.options;
+  std::vector<std::string> group_fields(std::max<size_t>(1, table.groups.size()));
+  for (size_t i = 0; i < table.groups.size(); ++i) {
+    for (const std::string& value : table.groups[i].values) {
+      group_fields[i] += "," + CsvField(value);
+    }
   }
-  std::string csv = Header(table.options);
-  for (size_t i = 0; i < table.rows.size() && (limit == 0 || i < limit); ++i) {
-    const TopTable::Row& row = table.rows[i];
-    const std::string name = Field(row.name);
-    const std::string place = table.options.granularity == Granularity::kLine
-                                  ? absl::StrCat(",", Field(row.file), ",", row.line)
-                                  : "";
-    if (table.options.by.empty()) {
-      absl::StrAppend(&csv, name, ",", row.cost.flat, ",", row.cost.cum, place, "\n");
+  std::string csv = Header(options);
+  if (options.every_nanos != 0) {
+    for (const TopTable::Slice& slice : table.slices) {
+      for (const TopTable::Row& row : First(slice.rows, limit)) {
+        absl::StrAppend(&csv, slice.start_nanos, ",", Fields(options, row, row.cost),
+                        group_fields[slice.group], "\n");
+      }
+    }
+    return csv;
+  }
+  for (const TopTable::Row& row : First(table.rows, limit)) {
+    if (options.by.empty()) {
+      absl::StrAppend(&csv, Fields(options, row, row.cost), "\n");
       continue;
     }
     const std::string spreads = Fields(row.flat_spread) + Fields(row.cum_spread);
     for (const TopTable::Share& share : row.shares) {
-      absl::StrAppend(&csv, name, ",", share.cost.flat, ",", share.cost.cum, place,
-                      group_fields[share.group], spreads, "\n");
+      absl::StrAppend(&csv, Fields(options, row, share.cost), group_fields[share.group], spreads,
+                      "\n");
     }
   }
   return csv;
