@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +10,7 @@
 #include "base/status.h"
 #include "cli/common/filter.h"
 #include "cli/flags/loader.h"
+#include "profile/filter.h"
 #include "profile/merge.h"
 
 namespace profconv {
@@ -69,6 +71,12 @@ int main(int argc, char** argv) {
     }
     options.threads = filter.threads();
     ASSIGN_OR_RETURN(options.load, loader.ForEachOfMany());
-    return MergeFiles(paths, filter.diagnostics(), options);
+    // Each input has a clock of its own. The other steps are for the sum, and see its labels.
+    FilterOptions steps = std::exchange(loader.options().filter, {});
+    loader.options().filter.time = std::exchange(steps.time, {});
+    loader.options().timeline = steps.needs_times();
+    ASSIGN_OR_RETURN(Profile sum, MergeFiles(paths, filter.diagnostics(), options));
+    if (steps.has_steps()) RETURN_IF_ERROR(FilterProfile(sum, filter.diagnostics(), steps));
+    return sum;
   });
 }

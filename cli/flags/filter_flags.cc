@@ -15,13 +15,26 @@ void AddFilterFlags(Flags& flags, FilterOptions& options) {
             &options.show_from);
   flags.Add("--prune-from=REGEX", "end each stack at its innermost function of such a name",
             &options.prune_from);
+  flags.Add("--own-code",
+            "charge the kernel, runtimes, and system and standard libraries to the nearest caller "
+            "that is yours",
+            &options.own_code);
+  flags.Section("Names");
+  flags.Add("--tidy-names",
+            "take out what varies between runs and builds: JIT tiers, paths, lambda addresses, "
+            "clone suffixes",
+            &options.tidy_names);
+  flags.Add("--anonymize", "take out the host, the command, comments and the folders of paths",
+            &options.anonymize);
   flags.Section("Time");
   flags.Add(
       "--time=FROM,TO",
       "keep only this span: in seconds on the input's clock, or with + from the first sample, "
       "as in +2s,+2500ms; either end may be left out",
       SetTimeSpan(options.time));
-  flags.AddRemedy(kNoTimes, "give the recording itself, or convert it with --labels=timestamp_ns");
+  flags.AddRemedy(kNoTimes,
+                  "give the recording itself, such as perf.data or a JFR file, or convert that "
+                  "with --labels=timestamp_ns");
   flags.Section("Labels");
   flags.Add("--tagfocus=QUERY", "keep only the samples with KEY=REGEX, KEY=N or KEY=LOW:HIGH",
             &options.tag_focus);
