@@ -1,50 +1,101 @@
+#include <cstdint>
+#include <optional>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
 #include "cli/common/filter.h"
 #include "cli/common/flags.h"
 #include "cli/common/list_flags.h"
+#include "cli/common/time_flags.h"
 #include "cli/flags/loader.h"
+#include "cli/flags/report_flags.h"
 #include "report/top.h"
+#include "report/workbook/workbook.h"
+
+namespace profconv {
+namespace {
+
+struct Request {
+  TopOptions top;
+  bool csv = false;
+  int limit = -1;
+  bool keeps_names = false;
+};
+
+void AddFlags(cli::Flags& flags, Request& request) {
+  using Granularity = TopOptions::Granularity;
+  TopOptions& top = request.top;
+  flags.Add("--sample-type=NAME", "the values to show (default: the profile's own choice)",
+            &top.sample_type);
+  flags.Add("--cum", "sort by cumulative cost, not by flat", &top.sort_by_cum);
+  flags.AddChoice("--granularity=WHAT",
+                  "a row for each function (the default), line, address, file or binary",
+                  &top.granularity,
+                  {{"function", Granularity::kFunction},
+                   {"line", Granularity::kLine},
+                   {"address", Granularity::kAddress},
+                   {"file", Granularity::kFile},
+                   {"binary", Granularity::kBinary}});
+  flags.Add("--by=LABEL", "compare the values of a label, or of several: --by=rank,thread",
+            cli::AppendNames(top.by));
+  flags.AddRemedy(kNoSuchLabel, "pbmerge --label-source=KEY labels samples by their file");
+  flags.Add("--no-tidy-names", "with --by, leave names as they are", &request.keeps_names);
+  flags.Add("--every=TIME", "show what was hot in each slice of time, such as 250ms",
+            [&top](absl::string_view text) {
+              top.every_nanos = cli::ParseNanos(text).value_or(0);
+              return top.every_nanos != 0 ? absl::OkStatus()
+                                          : absl::InvalidArgumentError("a time, such as 250ms");
+            });
+  flags.Add("-n, --limit=N",
+            "show N rows, or all for 0 (default: all, but for text on a terminal 40, 8 with --by, "
+            "and 3 a slice)",
+            &request.limit);
+  flags.Add("--csv", "write exact values as CSV; -o NAME.xlsx writes a workbook with charts",
+            &request.csv);
+}
+
+size_t RowLimit(const Request& request, const cli::Filter& filter) {
+  if (request.limit >= 0) return request.limit;
+  if (request.csv || !filter.writes_to_terminal()) return 0;
+  if (request.top.every_nanos != 0) return 3;
+  return request.top.by.empty() ? 40 : 8;
+}
+
+}  // namespace
+}  // namespace profconv
 
 int main(int argc, char** argv) {
   using namespace profconv;
-  using Granularity = TopOptions::Granularity;
   cli::Filter filter({
       "pbtop",
       "[FILE]",
-      "Lists a profile's hottest functions, as text or CSV.",
-      "perf_to_profile < perf.data | pbtop\n"
+      "Lists a profile's hottest functions, as text, CSV or a workbook.",
+      "pbtop perf.data\n"
       "pbtop --cum --granularity=line --limit=10 out.pb.gz\n"
-      "pbmerge --label-source=node node*.pb.gz | pbtop --by=node --csv",
+      "pbtop --every=250ms --own-code perf.data\n"
+      "pbmerge --label-source=node node*.pb.gz | pbtop --by=node -o report.xlsx",
   });
-  TopOptions options;
-  bool csv = false;
-  int limit = -1;
-  cli::Flags& flags = filter.flags();
-  flags.Add("--sample-type=NAME", "the values to show (default: the profile's own choice)",
-            &options.sample_type);
-  flags.Add("--cum", "sort by cumulative cost, not by flat", &options.sort_by_cum);
-  flags.AddChoice("--granularity=WHAT", "a row for each function (the default), line or binary",
-                  &options.granularity,
-                  {{"function", Granularity::kFunction},
-                   {"line", Granularity::kLine},
-                   {"binary", Granularity::kBinary}});
-  flags.Add("--by=LABEL", "compare the values of a label, or of several: --by=rank,thread",
-            cli::AppendNames(options.by));
-  flags.Add(
-      "-n, --limit=N",
-      "show N rows, or all for 0 (default: all, but for text on a terminal 40, or 8 with --by)",
-      &limit);
-  flags.Add("--csv", "write exact values as CSV", &csv);
+  Request request;
+  AddFlags(filter.flags(), request);
   cli::Loader loader(filter);
-  filter.RunToText(argc, argv, [&]() -> absl::StatusOr<std::string> {
+  Profile profile;  // Here, so that it is never freed.
+  filter.Run(argc, argv, [&](Sink& output) -> absl::Status {
+    TopOptions& options = request.top;
+    const bool is_workbook = absl::EndsWithIgnoreCase(filter.output_path(), ".xlsx");
+    if (is_workbook && request.csv) filter.UsageError("--csv does not go with a workbook");
+    options.limit = RowLimit(request, filter);
     loader.options().more_labels = options.by;
-    ASSIGN_OR_RETURN(const Profile profile, loader.Load());
+    loader.options().timeline = is_workbook || options.every_nanos != 0;
+    loader.options().filter.tidy_names |= !options.by.empty() && !request.keeps_names;
+    ASSIGN_OR_RETURN(profile, loader.Load());
+    if (is_workbook) {
+      const absl::Status status = WriteWorkbook(profile, output, filter.diagnostics(), options);
+      return absl::IsInvalidArgument(status) ? filter.AboutInput(status) : status;
+    }
     ASSIGN_OR_RETURN(const TopTable table,
                      filter.AboutInput(ComputeTop(profile, filter.diagnostics(), options)));
-    const int screenful = options.by.empty() ? 40 : 8;
-    if (limit < 0) limit = filter.writes_to_terminal() && !csv ? screenful : 0;
-    return csv ? TopAsCsv(table, limit) : TopAsText(table, limit);
+    return output.Write(request.csv ? TopAsCsv(table)
+                                    : TopAsText(table, options.limit, cli::StyleOfOutput(filter)));
   });
 }
