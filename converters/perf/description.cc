@@ -8,8 +8,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "converters/perf/aggregate/batcher.h"
 #include "converters/perf/format/event_names.h"
+#include "converters/perf/samples/context_finder.h"
 #include "symbolize/locate/recorded_file.h"
 
 namespace profconv::perf {
@@ -119,8 +119,8 @@ void DropBuildIdsOfSuccessors(Profile& profile) {
   }
 }
 
-void SetCircumstances(const Header& header, uint64_t first_time, uint64_t last_time,
-                      int64_t modified_nanos, Profile& profile) {
+void SetTimesAndOrigin(const Header& header, uint64_t first_time, uint64_t last_time,
+                       int64_t modified_nanos, Profile& profile) {
   const bool has_times = first_time <= last_time;
   if (has_times) profile.duration_nanos = std::min<uint64_t>(last_time - first_time, INT64_MAX);
   profile.origin = {header.host, modified_nanos};

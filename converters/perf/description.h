@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "converters/perf/aggregate/aggregator.h"
+#include "converters/perf/aggregate/accumulator.h"
 #include "converters/perf/format/header.h"
 #include "converters/perf/machine/placement.h"
 #include "converters/perf/perf.h"
@@ -14,14 +14,14 @@
 
 namespace profconv::perf {
 
-// Puts the aggregator's columns in the order of the events, names them, and chooses the default.
+// Puts the accumulator's columns in the order of the events, names them, and chooses the default.
 void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
                     const PerfSelection& keep, Profile& profile);
 
 // Sets the time, the duration and the comments. The first two times are the samples'; the last is
 // the file's, or 0.
-void SetCircumstances(const Header& header, uint64_t first_time, uint64_t last_time,
-                      int64_t modified_nanos, Profile& profile);
+void SetTimesAndOrigin(const Header& header, uint64_t first_time, uint64_t last_time,
+                       int64_t modified_nanos, Profile& profile);
 
 // perf lists build IDs by path, and only for files that a sample fell in. Where several files had
 // one path, that says nothing of those that hold only callers.

@@ -13,14 +13,14 @@
 #include "base/concurrency/ordered_pipeline.h"
 #include "base/io/file.h"
 #include "base/status.h"
-#include "converters/perf/aggregate/aggregator.h"
-#include "converters/perf/aggregate/batcher.h"
+#include "converters/perf/aggregate/accumulator.h"
 #include "converters/perf/description.h"
-#include "converters/perf/format/deferred_chains.h"
 #include "converters/perf/format/event_names.h"
 #include "converters/perf/format/recording.h"
 #include "converters/perf/losses.h"
 #include "converters/perf/machine/jit_dumps.h"
+#include "converters/perf/order/deferred_chains.h"
+#include "converters/perf/samples/context_finder.h"
 #include "converters/perf/unwind/dwarf_stacks.h"
 #include "symbolize/locate/binary_finder.h"
 #include "symbolize/locate/recorded_file.h"
@@ -40,21 +40,21 @@ bool MayBeginSnapshot(const Record& record) {
 
 class BatchJob : public OrderedPipeline::Job {
  public:
-  BatchJob(Batch batch, std::vector<Tallier>& talliers, Aggregator& aggregator)
-      : batch_(std::move(batch)), talliers_(talliers), aggregator_(aggregator) {}
+  BatchJob(SampleBatch batch, std::vector<StackCounter>& counters, Accumulator& accumulator)
+      : batch_(std::move(batch)), counters_(counters), accumulator_(accumulator) {}
 
   void Run(int worker) override {
-    tally_ = talliers_[worker].Run(batch_);
+    counts_ = counters_[worker].Run(batch_);
     batch_.owners.clear();
   }
 
-  void Commit() override { aggregator_.Add(tally_); }
+  void Commit() override { accumulator_.Add(counts_); }
 
  private:
-  Batch batch_;
-  Tally tally_;
-  std::vector<Tallier>& talliers_;
-  Aggregator& aggregator_;
+  SampleBatch batch_;
+  StackCounts counts_;
+  std::vector<StackCounter>& counters_;
+  Accumulator& accumulator_;
 };
 
 class Conversion {
@@ -71,7 +71,7 @@ class Conversion {
         dwarf_stacks_(binaries),
         pipeline_(options.threads) {
     for (int worker = 0; worker < ThreadCount(options.threads); ++worker) {
-      talliers_.emplace_back(labeler_, StackWalker(machine_.placements(), dwarf_stacks_));
+      counters_.emplace_back(labeler_, StackWalker(machine_.placements(), dwarf_stacks_));
     }
   }
 
@@ -86,11 +86,11 @@ class Conversion {
     pipeline_.Wait();
     RETURN_IF_ERROR(CheckEvents());
 
-    aggregator_.mapper().Finish(machine_.placements(), machine_.first_started());
+    accumulator_.location_maker().Finish(machine_.placements(), machine_.first_started());
     labeler_.NameCgroups(cgroups_, profile_);
-    SetSampleTypes(header_.events, aggregator_.totals(), keep_, profile_);
-    SetCircumstances(header_, sequencer_.first_time(), sequencer_.last_time(),
-                     input_.modified_nanos(), profile_);
+    SetSampleTypes(header_.events, accumulator_.totals(), keep_, profile_);
+    SetTimesAndOrigin(header_, sequencer_.first_time(), sequencer_.last_time(),
+                      input_.modified_nanos(), profile_);
     DropDoubtfulBuildIds(machine_.placements(), profile_);
     DropBuildIdsOfSuccessors(profile_);
     Report();
@@ -213,8 +213,8 @@ class Conversion {
 
   void Release(SampleRun run) {
     dwarf_stacks_.Start(header_, input_.modified_nanos());
-    Batch batch = batcher_.Make(std::move(run), sequencer_.first_time());
-    pipeline_.Submit(std::make_unique<BatchJob>(std::move(batch), talliers_, aggregator_));
+    SampleBatch batch = context_finder_.Make(std::move(run), sequencer_.first_time());
+    pipeline_.Submit(std::make_unique<BatchJob>(std::move(batch), counters_, accumulator_));
   }
 
   absl::Status CheckEventCount() const {
@@ -254,7 +254,7 @@ class Conversion {
     for (const std::string& damage : damages_) {
       diagnostics_.Warning(absl::StrCat(damage, "; converted the whole samples that it has"));
     }
-    losses_.AddDamagedSamples(batcher_.damaged_samples() + aggregator_.damaged_samples());
+    losses_.AddDamagedSamples(context_finder_.damaged_samples() + accumulator_.damaged_samples());
     losses_.Report(input_.name(), sequencer_.sample_count(), profile_, diagnostics_);
     jit_dumps_.Report(diagnostics_);
     dwarf_stacks_.Report(input_.name(), diagnostics_);
@@ -280,15 +280,15 @@ class Conversion {
   std::vector<HeldRecord> backward_;  // Of the present round, from buffers that are newest first.
   DeferredChains deferred_chains_{
       [this](const auto&... sample) { sequencer_.AddSample(sample...); }};
-  Batcher batcher_{header_, machine_, keep_};
+  ContextFinder context_finder_{header_, machine_, keep_};
   absl::flat_hash_map<uint64_t, std::string> cgroups_;
   Losses losses_;
   std::vector<std::string> damages_;
 
   DwarfStacks dwarf_stacks_;
-  std::vector<Tallier> talliers_;
+  std::vector<StackCounter> counters_;
   Profile profile_;
-  Aggregator aggregator_{labeler_, profile_};
+  Accumulator accumulator_{labeler_, profile_};
   OrderedPipeline pipeline_;  // Last, so that its jobs end before what they use.
 };
 

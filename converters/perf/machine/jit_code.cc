@@ -9,7 +9,7 @@ namespace profconv::perf {
 
 JitCode::JitCode(std::unique_ptr<MappedFile> file, JitDump dump, bool is_timed, uint32_t pid,
                  Placements& placements)
-    : file_(std::move(file)), dump_(std::move(dump)), is_timed_(is_timed), tenancy_(dump_.codes) {
+    : file_(std::move(file)), dump_(std::move(dump)), is_timed_(is_timed), history_(dump_.codes) {
   placements_.resize(dump_.codes.size(), *placements.OfJit(pid));
   for (Placement& placement : placements_) {
     placement.segment = placements.NewSegment();
@@ -26,15 +26,15 @@ uint32_t JitCode::EpochAt(uint64_t time) const {
 }
 
 JitCode::Answer JitCode::Find(RuntimeAddress address, uint32_t epoch) const {
-  constexpr uint32_t kNobody = Tenancy::kNobody;
-  const auto [present, next] = tenancy_.At(address, epoch);
+  constexpr uint32_t kNone = CodeHistory::kNone;
+  const auto [present, next] = history_.At(address, epoch);
   if (!is_timed_) {
-    const bool is_only = next != kNobody && tenancy_.At(address, next + 1).next == kNobody;
+    const bool is_only = next != kNone && history_.At(address, next + 1).next == kNone;
     return {is_only ? &placements_[next] : nullptr, 0, 1};
   }
-  const uint32_t until = next == kNobody ? kNobody : next + 1;
-  return present == kNobody ? Answer{nullptr, 0, until}
-                            : Answer{&placements_[present], present + 1, until};
+  const uint32_t until = next == kNone ? kNone : next + 1;
+  return present == kNone ? Answer{nullptr, 0, until}
+                          : Answer{&placements_[present], present + 1, until};
 }
 
 void JitCode::Name(const Placement& placement, absl::Span<const LocationId> locations,

@@ -8,14 +8,14 @@
 #include "base/io/file.h"
 #include "converters/perf/machine/placement.h"
 #include "profile/builder.h"
+#include "symbolize/jit/code_history.h"
 #include "symbolize/jit/jitdump.h"
-#include "symbolize/jit/tenancy.h"
 
 namespace profconv::perf {
 
 // The generated code of one process over time, from its jitdump. Each function at each address is a
-// placement with a segment of its own, so that two tenants of one address get two locations.
-// Threads may share it.
+// placement with a segment of its own, so that two functions that had one address get two
+// locations. Threads may share it.
 class JitCode {
  public:
   // A placement, or null, and the epochs [from, until) for which it is the answer.
@@ -32,7 +32,7 @@ class JitCode {
   // A number that changes whenever code is loaded.
   uint32_t EpochAt(uint64_t time) const;
 
-  // Without times, only an address that had one tenant has an answer.
+  // Without times, only an address that only ever had one function has an answer.
   Answer Find(RuntimeAddress address, uint32_t epoch) const;
 
   // Gives lines to the profile's locations that lie in one of these placements.
@@ -43,7 +43,7 @@ class JitCode {
   std::unique_ptr<MappedFile> file_;
   JitDump dump_;
   bool is_timed_;
-  Tenancy tenancy_;
+  CodeHistory history_;
   std::vector<Placement> placements_;  // By code.
 };
 

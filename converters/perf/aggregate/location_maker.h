@@ -1,13 +1,13 @@
-#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_MAPPER_H_
-#define PROFCONV_CONVERTERS_PERF_AGGREGATE_MAPPER_H_
+#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_LOCATION_MAKER_H_
+#define PROFCONV_CONVERTERS_PERF_AGGREGATE_LOCATION_MAKER_H_
 
 #include <cstdint>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "converters/perf/aggregate/frame_placer.h"
 #include "converters/perf/aggregate/location_index.h"
 #include "converters/perf/machine/placement.h"
+#include "converters/perf/samples/address_placer.h"
 #include "profile/profile.h"
 
 namespace profconv::perf {
@@ -16,12 +16,12 @@ namespace profconv::perf {
 //
 // All processes' placements of a segment share one mapping, at the address of the first to be
 // sampled, so that the same code has the same location in each.
-class Mapper {
+class LocationMaker {
  public:
-  explicit Mapper(Profile& profile) : profile_(profile) {}
+  explicit LocationMaker(Profile& profile) : profile_(profile) {}
 
   // Sets `locations` to one for each frame.
-  void Locate(absl::Span<const Frame> frames, std::vector<LocationId>& locations);
+  void Locate(absl::Span<const PlacedAddress> frames, std::vector<LocationId>& locations);
 
   // Counts samples of a process that runs this program.
   void CountSamples(const Placement* program, uint64_t samples);
@@ -57,4 +57,4 @@ class Mapper {
 
 }  // namespace profconv::perf
 
-#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_MAPPER_H_
+#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_LOCATION_MAKER_H_

@@ -1,12 +1,12 @@
-#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_STACK_WALKER_H_
-#define PROFCONV_CONVERTERS_PERF_AGGREGATE_STACK_WALKER_H_
+#ifndef PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_WALKER_H_
+#define PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_WALKER_H_
 
 #include <cstdint>
 #include <vector>
 
-#include "converters/perf/aggregate/frame_placer.h"
 #include "converters/perf/format/sample.h"
 #include "converters/perf/machine/machine.h"
+#include "converters/perf/samples/address_placer.h"
 #include "converters/perf/unwind/dwarf_stacks.h"
 
 namespace profconv::perf {
@@ -26,11 +26,12 @@ class StackWalker {
     return code != nullptr ? code->EpochAt(sample.time) : 0;
   }
 
-  // Appends the stack, leaf first, as indices into what TakeFrames gives at the end of the batch.
+  // Appends the stack, leaf first, as indices into what TakeAddresses gives at the end of the
+  // batch.
   void Walk(const Event& event, const Sample& sample, const Context& context,
             std::vector<uint32_t>& stack);
 
-  std::vector<Frame> TakeFrames() { return placer_.TakeFrames(); }
+  std::vector<PlacedAddress> TakeAddresses() { return placer_.TakeAddresses(); }
 
  private:
   void AddCallchain(const Event& event, const Sample& sample, bool user_callers);
@@ -47,7 +48,7 @@ class StackWalker {
     stack_->push_back(frame);
   }
 
-  FramePlacer placer_;
+  AddressPlacer placer_;
   DwarfStacks::Worker unwinder_;
   std::vector<RuntimeAddress> unwound_;
 
@@ -59,4 +60,4 @@ class StackWalker {
 
 }  // namespace profconv::perf
 
-#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_STACK_WALKER_H_
+#endif  // PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_WALKER_H_

@@ -1,4 +1,4 @@
-#include "converters/perf/aggregate/aggregator.h"
+#include "converters/perf/aggregate/accumulator.h"
 
 #include <algorithm>
 #include <numeric>
@@ -6,20 +6,20 @@
 
 namespace profconv::perf {
 
-void Aggregator::Add(const Tally& tally) {
+void Accumulator::Add(const StackCounts& counts) {
   constexpr size_t kLookAhead = 16;
-  damaged_samples_ += tally.damaged_samples;
-  PrepareStacks(tally);
+  damaged_samples_ += counts.damaged_samples;
+  PrepareStacks(counts);
   builder_.FindOrAddSamples(keys_, samples_);
   uint64_t context_samples = 0;
-  for (size_t i = 0; i < tally.rows.size(); ++i) {
-    const Tally::Row& row = tally.rows[i];
+  for (size_t i = 0; i < counts.rows.size(); ++i) {
+    const StackCounts::Row& row = counts.rows[i];
     if (i + kLookAhead < samples_.size()) {
       Prefetch(builder_.profile().samples.values(samples_[i + kLookAhead]).data());
     }
     context_samples += row.samples;
-    if (i + 1 == tally.rows.size() || row.context != tally.rows[i + 1].context) {
-      mapper_.CountSamples(row.context->process.program, std::exchange(context_samples, 0));
+    if (i + 1 == counts.rows.size() || row.context != counts.rows[i + 1].context) {
+      location_maker_.CountSamples(row.context->process.program, std::exchange(context_samples, 0));
     }
     EventTotal& total = TotalOf(*row.counted);
     total.samples += row.samples;
@@ -29,20 +29,20 @@ void Aggregator::Add(const Tally& tally) {
   }
 }
 
-void Aggregator::PrepareStacks(const Tally& tally) {
-  mapper_.Locate(tally.frames, locations_);
-  stacks_.resize(tally.stacks.size());
-  std::transform(tally.stacks.begin(), tally.stacks.end(), stacks_.begin(),
+void Accumulator::PrepareStacks(const StackCounts& counts) {
+  location_maker_.Locate(counts.addresses, locations_);
+  stacks_.resize(counts.stacks.size());
+  std::transform(counts.stacks.begin(), counts.stacks.end(), stacks_.begin(),
                  [locations = locations_.data()](uint32_t frame) { return locations[frame]; });
   keys_.clear();
   const size_t number_count = labeler_.number_count();
   const Context* context = nullptr;
   LabelSetId labels = kNoLabels;
   size_t begin = 0;
-  for (const Tally::Row& row : tally.rows) {
+  for (const StackCounts::Row& row : counts.rows) {
     if (std::exchange(context, row.context) != row.context || number_count > 0) {
       labeler_.MakeLabels(*row.event, *row.context,
-                          {tally.label_numbers.data() + keys_.size() * number_count, number_count},
+                          {counts.label_numbers.data() + keys_.size() * number_count, number_count},
                           builder_.profile().strings, labels_);
       labels = builder_.AddLabelSet(labels_);
     }
@@ -51,7 +51,7 @@ void Aggregator::PrepareStacks(const Tally& tally) {
   }
 }
 
-EventTotal& Aggregator::TotalOf(const Event& event) {
+EventTotal& Accumulator::TotalOf(const Event& event) {
   if (event.index >= totals_.size()) totals_.resize(event.index + 1);
   EventTotal& total = totals_[event.index];
   if (total.column == SIZE_MAX) {

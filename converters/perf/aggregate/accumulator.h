@@ -1,12 +1,12 @@
-#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_AGGREGATOR_H_
-#define PROFCONV_CONVERTERS_PERF_AGGREGATE_AGGREGATOR_H_
+#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_ACCUMULATOR_H_
+#define PROFCONV_CONVERTERS_PERF_AGGREGATE_ACCUMULATOR_H_
 
 #include <cstdint>
 #include <vector>
 
-#include "converters/perf/aggregate/labels.h"
-#include "converters/perf/aggregate/mapper.h"
-#include "converters/perf/aggregate/tally.h"
+#include "converters/perf/aggregate/location_maker.h"
+#include "converters/perf/samples/labels.h"
+#include "converters/perf/samples/stack_counter.h"
 #include "profile/builder.h"
 
 namespace profconv::perf {
@@ -19,29 +19,29 @@ struct EventTotal {
 
 // The last stage of a conversion: adds tallies to a profile, one at a time. Memory grows with the
 // distinct stacks. The profile's columns have no sample types yet, and some may be spare.
-class Aggregator {
+class Accumulator {
  public:
-  Aggregator(const Labeler& labeler, Profile& profile)
-      : labeler_(labeler), builder_(profile), mapper_(profile) {}
+  Accumulator(const Labeler& labeler, Profile& profile)
+      : labeler_(labeler), builder_(profile), location_maker_(profile) {}
 
-  void Add(const Tally& tally);
+  void Add(const StackCounts& counts);
 
-  Mapper& mapper() { return mapper_; }
+  LocationMaker& location_maker() { return location_maker_; }
   const std::vector<EventTotal>& totals() const { return totals_; }  // By event; it may be short.
   uint64_t damaged_samples() const { return damaged_samples_; }
 
  private:
-  void PrepareStacks(const Tally& tally);
+  void PrepareStacks(const StackCounts& counts);
   EventTotal& TotalOf(const Event& event);
 
   const Labeler& labeler_;
   ProfileBuilder builder_;
-  Mapper mapper_;
+  LocationMaker location_maker_;
   std::vector<EventTotal> totals_;
   size_t used_columns_ = 0;
   uint64_t damaged_samples_ = 0;
 
-  // Of the present tally.
+  // Of the present counts.
   std::vector<LocationId> locations_;  // By frame.
   std::vector<LocationId> stacks_;
   std::vector<ProfileBuilder::SampleKey> keys_;  // By row,
@@ -51,4 +51,4 @@ class Aggregator {
 
 }  // namespace profconv::perf
 
-#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_AGGREGATOR_H_
+#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_ACCUMULATOR_H_

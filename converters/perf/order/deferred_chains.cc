@@ -1,4 +1,4 @@
-#include "converters/perf/format/deferred_chains.h"
+#include "converters/perf/order/deferred_chains.h"
 
 #include <cstring>
 #include <memory>

@@ -1,5 +1,5 @@
-#ifndef PROFCONV_SYMBOLIZE_JIT_TENANCY_H_
-#define PROFCONV_SYMBOLIZE_JIT_TENANCY_H_
+#ifndef PROFCONV_SYMBOLIZE_JIT_CODE_HISTORY_H_
+#define PROFCONV_SYMBOLIZE_JIT_CODE_HISTORY_H_
 
 #include <cstdint>
 #include <vector>
@@ -12,19 +12,19 @@ namespace profconv {
 
 // Which code was at an address when, in O(log^2 n) however the JIT reused its memory. Codes are
 // known by their index, which is also their order in time. Threads may share it.
-class Tenancy {
+class CodeHistory {
  public:
-  static constexpr uint32_t kNobody = UINT32_MAX;
+  static constexpr uint32_t kNone = UINT32_MAX;
 
-  struct Tenants {
-    uint32_t present = kNobody;
-    uint32_t next = kNobody;
+  struct Codes {
+    uint32_t present = kNone;
+    uint32_t next = kNone;
   };
 
-  explicit Tenancy(absl::Span<const JitDump::Code> codes);
+  explicit CodeHistory(absl::Span<const JitDump::Code> codes);
 
   // As of when the first `loaded` codes had been loaded.
-  Tenants At(RuntimeAddress address, uint32_t loaded) const;
+  Codes At(RuntimeAddress address, uint32_t loaded) const;
 
  private:
   template <typename Visit>
@@ -39,4 +39,4 @@ class Tenancy {
 
 }  // namespace profconv
 
-#endif  // PROFCONV_SYMBOLIZE_JIT_TENANCY_H_
+#endif  // PROFCONV_SYMBOLIZE_JIT_CODE_HISTORY_H_

@@ -1,5 +1,5 @@
-#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCH_H_
-#define PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCH_H_
+#ifndef PROFCONV_CONVERTERS_PERF_SAMPLES_SAMPLE_BATCH_H_
+#define PROFCONV_CONVERTERS_PERF_SAMPLES_SAMPLE_BATCH_H_
 
 #include <cstdint>
 #include <deque>
@@ -12,7 +12,7 @@
 namespace profconv::perf {
 
 // Samples with all that is needed to decode them on any thread.
-struct Batch {
+struct SampleBatch {
   struct Item {
     const char* record;
     const Event* event;
@@ -30,4 +30,4 @@ struct Batch {
 
 }  // namespace profconv::perf
 
-#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCH_H_
+#endif  // PROFCONV_CONVERTERS_PERF_SAMPLES_SAMPLE_BATCH_H_

@@ -1,19 +1,19 @@
-#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_TALLY_H_
-#define PROFCONV_CONVERTERS_PERF_AGGREGATE_TALLY_H_
+#ifndef PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_COUNTER_H_
+#define PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_COUNTER_H_
 
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "base/containers/hash_index.h"
-#include "converters/perf/aggregate/batch.h"
-#include "converters/perf/aggregate/labels.h"
-#include "converters/perf/aggregate/stack_walker.h"
+#include "converters/perf/samples/labels.h"
+#include "converters/perf/samples/sample_batch.h"
+#include "converters/perf/samples/stack_walker.h"
 
 namespace profconv::perf {
 
 // A batch's samples as stacks, with those that are evidently the same added up.
-struct Tally {
+struct StackCounts {
   struct Row {
     const Event* event;    // Whose record it was.
     const Event* counted;  // What it counts for.
@@ -24,19 +24,19 @@ struct Tally {
   };
 
   std::vector<Row> rows;
-  std::vector<uint32_t> stacks;  // Indices into `frames`.
-  std::vector<Frame> frames;
+  std::vector<uint32_t> stacks;  // Indices into `addresses`.
+  std::vector<PlacedAddress> addresses;
   std::vector<uint64_t> label_numbers;  // Equally many for each row.
   uint64_t damaged_samples = 0;
 };
 
 // The parallel stage of a conversion. Each thread needs its own.
-class Tallier {
+class StackCounter {
  public:
-  Tallier(const Labeler& labeler, StackWalker walker)
+  StackCounter(const Labeler& labeler, StackWalker walker)
       : labeler_(labeler), walker_(std::move(walker)) {}
 
-  Tally Run(const Batch& batch);
+  StackCounts Run(const SampleBatch& batch);
 
  private:
   // What a row's stack was made from.
@@ -48,9 +48,10 @@ class Tallier {
     absl::string_view callchain;
   };
 
-  void AddRow(const Batch::Item& item, const Sample& sample, uint32_t epoch, Tally& tally);
-  uint32_t FindRow(const Batch::Item& item, const Sample& sample, uint32_t epoch,
-                   const Tally& tally);
+  void AddRow(const SampleBatch::Item& item, const Sample& sample, uint32_t epoch,
+              StackCounts& counts);
+  uint32_t FindRow(const SampleBatch::Item& item, const Sample& sample, uint32_t epoch,
+                   const StackCounts& counts);
 
   const Labeler& labeler_;
   StackWalker walker_;
@@ -62,4 +63,4 @@ class Tallier {
 
 }  // namespace profconv::perf
 
-#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_TALLY_H_
+#endif  // PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_COUNTER_H_

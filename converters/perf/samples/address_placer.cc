@@ -1,4 +1,4 @@
-#include "converters/perf/aggregate/frame_placer.h"
+#include "converters/perf/samples/address_placer.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,7 @@
 
 namespace profconv::perf {
 
-void FramePlacer::Enter(const Context& context, CpuMode mode, uint32_t epoch) {
+void AddressPlacer::Enter(const Context& context, CpuMode mode, uint32_t epoch) {
   const bool is_user = mode == CpuMode::kUser || mode == CpuMode::kUnknown;
   epoch_ = is_user ? epoch : 0;
   jit_code_ = is_user ? context.process.jit_code : nullptr;
@@ -23,14 +23,14 @@ void FramePlacer::Enter(const Context& context, CpuMode mode, uint32_t epoch) {
   view_ = region_.placement != nullptr ? static_cast<const void*>(region_.placement) : this;
 }
 
-std::vector<Frame> FramePlacer::TakeFrames() {
+std::vector<PlacedAddress> AddressPlacer::TakeAddresses() {
   std::fill(recent_.begin(), recent_.end(), Recent());
-  std::vector<Frame> frames = std::exchange(frames_, {});
-  frames_.reserve(frames.size() + frames.size() / 4);
+  std::vector<PlacedAddress> frames = std::exchange(placed_, {});
+  placed_.reserve(frames.size() + frames.size() / 4);
   return frames;
 }
 
-uint32_t FramePlacer::AddFrame(RuntimeAddress address) {
+uint32_t AddressPlacer::AddAddress(RuntimeAddress address) {
   if (!region_.Contains(address) && space_ != nullptr) {
     const Region* found = space_->Find(address);
     region_ = found != nullptr ? *found : Region();
@@ -40,14 +40,14 @@ uint32_t FramePlacer::AddFrame(RuntimeAddress address) {
       (placement == nullptr || placement->image->kind == Image::Kind::kJit)) {
     if (const Placement* function = FindInJitCode(address)) placement = function;
   }
-  Frame& frame = frames_.emplace_back();
+  PlacedAddress& frame = placed_.emplace_back();
   frame.address = address;
   frame.placement = placement;
-  return frames_.size() - 1;
+  return placed_.size() - 1;
 }
 
 // Each load starts an epoch, so a busy JIT needs a cache that outlasts them.
-const Placement* FramePlacer::FindInJitCode(RuntimeAddress address) {
+const Placement* AddressPlacer::FindInJitCode(RuntimeAddress address) {
   constexpr size_t kCacheSize = 1 << 14;
   jit_cache_.resize(kCacheSize);
   CachedJitAnswer& cached = jit_cache_[HashWord(0, address.value()) % kCacheSize];

@@ -1,4 +1,4 @@
-#include "converters/perf/aggregate/mapper.h"
+#include "converters/perf/aggregate/location_maker.h"
 
 #include <algorithm>
 #include <map>
@@ -23,20 +23,21 @@ void Cover(RuntimeAddress address, Mapping& mapping) {
   mapping.offset = FileOffset(mapping.start.value());
 }
 
-LocationIndex::Key KeyOf(const Frame& frame) {
+LocationIndex::Key KeyOf(const PlacedAddress& frame) {
   if (frame.placement == nullptr) return {frame.address.value(), kNoMapping};
   return {frame.address - frame.placement->start, frame.placement->segment};
 }
 
 }  // namespace
 
-void Mapper::Locate(absl::Span<const Frame> frames, std::vector<LocationId>& locations) {
+void LocationMaker::Locate(absl::Span<const PlacedAddress> frames,
+                           std::vector<LocationId>& locations) {
   constexpr size_t kLookAhead = 24;
   locations.resize(frames.size());
   auto next = static_cast<LocationId>(profile_.locations.size());
   const Placement* last = nullptr;
   for (size_t i = 0; i < frames.size(); ++i) {
-    const Frame* frame = frames.data() + i;
+    const PlacedAddress* frame = frames.data() + i;
     if (i + kLookAhead < frames.size()) index_.Prefetch(KeyOf(frame[kLookAhead]));
     if (frame->placement != last && frame->placement != nullptr) Visit(*(last = frame->placement));
     const LocationIndex::Key key = KeyOf(*frame);
@@ -48,7 +49,7 @@ void Mapper::Locate(absl::Span<const Frame> frames, std::vector<LocationId>& loc
   }
 }
 
-void Mapper::Visit(const Placement& placement) {
+void LocationMaker::Visit(const Placement& placement) {
   if (placement.segment >= segments_.size()) segments_.resize(placement.segment + 1);
   Segment& segment = segments_[placement.segment];
   if (segment.home == nullptr) {
@@ -59,14 +60,14 @@ void Mapper::Visit(const Placement& placement) {
   segment.is_rebased = segment.is_rebased || placement.start != segment.home->start;
 }
 
-void Mapper::CountSamples(const Placement* program, uint64_t samples) {
+void LocationMaker::CountSamples(const Placement* program, uint64_t samples) {
   if (program == nullptr) return;
   const auto [entry, is_new] = program_indices_.try_emplace(program->image, programs_.size());
   if (is_new) programs_.push_back({program});
   programs_[entry->second].samples += samples;
 }
 
-const Placement* Mapper::MainProgram(const Placement* first_started) const {
+const Placement* LocationMaker::MainProgram(const Placement* first_started) const {
   if (programs_.empty()) return first_started;
   const Program& busiest =
       *std::max_element(programs_.begin(), programs_.end(),
@@ -79,7 +80,7 @@ const Placement* Mapper::MainProgram(const Placement* first_started) const {
 }
 
 // The main program comes first, even if no sample fell in it.
-std::vector<uint32_t> Mapper::SegmentsInOrder(const Placement* main_program) {
+std::vector<uint32_t> LocationMaker::SegmentsInOrder(const Placement* main_program) {
   if (main_program == nullptr) return order_;
   const auto is_main = [&](uint32_t segment) {
     return segments_[segment].home->image == main_program->image;
@@ -90,7 +91,7 @@ std::vector<uint32_t> Mapper::SegmentsInOrder(const Placement* main_program) {
   return order;
 }
 
-void Mapper::Finish(const Placements& placements, const Placement* first_started) {
+void LocationMaker::Finish(const Placements& placements, const Placement* first_started) {
   NameJitCode();
   const std::vector<uint32_t> order = SegmentsInOrder(MainProgram(first_started));
   std::vector<MappingId> mapping_of(segments_.size());
@@ -112,7 +113,7 @@ void Mapper::Finish(const Placements& placements, const Placement* first_started
   if (!profile_.functions.empty()) DescribeMappings(profile_);
 }
 
-void Mapper::AddMapping(const Segment& segment, const Placements& placements) {
+void LocationMaker::AddMapping(const Segment& segment, const Placements& placements) {
   const Image& image = *segment.home->image;
   Mapping& mapping = profile_.mappings.emplace_back();
   mapping.start = segment.home->start;
@@ -125,7 +126,7 @@ void Mapper::AddMapping(const Segment& segment, const Placements& placements) {
   if (segment.is_rebased) AddMark(profile_, mapping, Mark::kRebased);
 }
 
-void Mapper::NameJitCode() {
+void LocationMaker::NameJitCode() {
   const auto is_jit_code = [&](uint32_t segment) {
     return segment != kNoMapping && segments_[segment].home->jit_code != nullptr;
   };

@@ -1,16 +1,16 @@
-#ifndef PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCHER_H_
-#define PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCHER_H_
+#ifndef PROFCONV_CONVERTERS_PERF_SAMPLES_CONTEXT_FINDER_H_
+#define PROFCONV_CONVERTERS_PERF_SAMPLES_CONTEXT_FINDER_H_
 
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "converters/perf/aggregate/batch.h"
 #include "converters/perf/format/header.h"
 #include "converters/perf/format/sample.h"
-#include "converters/perf/machine/sequencer.h"
+#include "converters/perf/order/sequencer.h"
 #include "converters/perf/perf.h"
+#include "converters/perf/samples/sample_batch.h"
 
 namespace profconv::perf {
 
@@ -22,13 +22,13 @@ bool IsSelected(const Event& event, const PerfSelection& keep);
 
 // Does for each sample what depends on the records before it: finds its context, turns a group's
 // running totals into periods, and drops it if it is not selected.
-class Batcher {
+class ContextFinder {
  public:
-  Batcher(Header& header, const Machine& machine, const PerfSelection& keep)
+  ContextFinder(Header& header, const Machine& machine, const PerfSelection& keep)
       : header_(header), machine_(machine), keep_(keep) {}
 
   // Runs must come in file order. `first_time` is that of the recording's first sample.
-  Batch Make(SampleRun run, uint64_t first_time);
+  SampleBatch Make(SampleRun run, uint64_t first_time);
 
   uint64_t damaged_samples() const { return damaged_samples_; }
 
@@ -41,10 +41,10 @@ class Batcher {
 
   enum class Treatment : uint8_t { kDrop, kPlain, kOffCpu };
 
-  const Thread& ThreadAt(uint32_t pid, uint32_t tid, Moment moment, Batch& batch);
+  const Thread& ThreadAt(uint32_t pid, uint32_t tid, Moment moment, SampleBatch& batch);
   Treatment TreatmentOf(const Event& event);
   bool IsKeptCpu(const SampleRun::Entry& entry) const;
-  void AddGroup(const Batch::Item& item, bool is_kept, Batch& batch);
+  void AddGroup(const SampleBatch::Item& item, bool is_kept, SampleBatch& batch);
 
   Header& header_;
   const Machine& machine_;
@@ -60,4 +60,4 @@ class Batcher {
 
 }  // namespace profconv::perf
 
-#endif  // PROFCONV_CONVERTERS_PERF_AGGREGATE_BATCHER_H_
+#endif  // PROFCONV_CONVERTERS_PERF_SAMPLES_CONTEXT_FINDER_H_

@@ -1,4 +1,4 @@
-#include "converters/perf/aggregate/labels.h"
+#include "converters/perf/samples/labels.h"
 
 #include <iterator>
 

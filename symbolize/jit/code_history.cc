@@ -1,4 +1,4 @@
-#include "symbolize/jit/tenancy.h"
+#include "symbolize/jit/code_history.h"
 
 #include <algorithm>
 #include <numeric>
@@ -6,7 +6,7 @@
 namespace profconv {
 
 template <typename Visit>
-void Tenancy::ForEachNode(const JitDump::Code& code, const Visit& visit) const {
+void CodeHistory::ForEachNode(const JitDump::Code& code, const Visit& visit) const {
   const auto leaf = [&](RuntimeAddress bound) {
     return bounds_.size() +
            (std::lower_bound(bounds_.begin(), bounds_.end(), bound) - bounds_.begin());
@@ -18,7 +18,7 @@ void Tenancy::ForEachNode(const JitDump::Code& code, const Visit& visit) const {
   }
 }
 
-Tenancy::Tenancy(absl::Span<const JitDump::Code> codes) {
+CodeHistory::CodeHistory(absl::Span<const JitDump::Code> codes) {
   for (const JitDump::Code& code : codes)
     bounds_.insert(bounds_.end(), {code.start, code.start + code.size});
   std::sort(bounds_.begin(), bounds_.end());
@@ -35,19 +35,19 @@ Tenancy::Tenancy(absl::Span<const JitDump::Code> codes) {
   }
 }
 
-Tenancy::Tenants Tenancy::At(RuntimeAddress address, uint32_t loaded) const {
-  Tenants tenants;
+CodeHistory::Codes CodeHistory::At(RuntimeAddress address, uint32_t loaded) const {
+  Codes found;
   const size_t above = std::upper_bound(bounds_.begin(), bounds_.end(), address) - bounds_.begin();
-  if (above == 0) return tenants;
+  if (above == 0) return found;
   for (size_t node = bounds_.size() + above - 1; node > 0; node /= 2) {
     const auto begin = lists_.begin() + list_starts_[node];
     const auto end = lists_.begin() + list_starts_[node + 1];
     const auto next = std::lower_bound(begin, end, loaded);
-    if (next != end) tenants.next = std::min(tenants.next, *next);
-    if (next != begin && (tenants.present == kNobody || next[-1] > tenants.present))
-      tenants.present = next[-1];
+    if (next != end) found.next = std::min(found.next, *next);
+    if (next != begin && (found.present == kNone || next[-1] > found.present))
+      found.present = next[-1];
   }
-  return tenants;
+  return found;
 }
 
 }  // namespace profconv

@@ -1,4 +1,4 @@
-#include "converters/perf/machine/sequencer.h"
+#include "converters/perf/order/sequencer.h"
 
 #include <algorithm>
 #include <utility>

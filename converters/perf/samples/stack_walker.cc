@@ -1,4 +1,4 @@
-#include "converters/perf/aggregate/stack_walker.h"
+#include "converters/perf/samples/stack_walker.h"
 
 #include <optional>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "converters/perf/aggregate/batcher.h"
+#include "converters/perf/samples/context_finder.h"
 
 #include "absl/algorithm/container.h"
 #include "converters/perf/format/event_names.h"
@@ -38,10 +38,10 @@ bool IsSelected(const Event& event, const PerfSelection& keep) {
          (keep.events.empty() || absl::c_any_of(keep.events, is_named));
 }
 
-Batch Batcher::Make(SampleRun run, uint64_t first_time) {
+SampleBatch ContextFinder::Make(SampleRun run, uint64_t first_time) {
   const uint64_t from = keep_.from ? Resolve(*keep_.from, first_time) : 0;
   const uint64_t to = keep_.to ? Resolve(*keep_.to, first_time) : UINT64_MAX;
-  Batch batch;
+  SampleBatch batch;
   batch.owners = std::move(run.owners);
   batch.items.reserve(run.entries.size());
   threads_.clear();
@@ -70,7 +70,7 @@ Batch Batcher::Make(SampleRun run, uint64_t first_time) {
     if (entry.event->Has(kSampleRead) && (entry.event->read_format & kReadId) != 0) {
       AddGroup({entry.record, entry.event, thread.context}, is_kept, batch);
     } else if (is_kept && treatment != Treatment::kDrop) {
-      Batch::Item& item = batch.items.emplace_back();
+      SampleBatch::Item& item = batch.items.emplace_back();
       item.record = entry.record;
       item.event = entry.event;
       item.context = thread.context;
@@ -80,7 +80,8 @@ Batch Batcher::Make(SampleRun run, uint64_t first_time) {
   return batch;
 }
 
-const Batcher::Thread& Batcher::ThreadAt(uint32_t pid, uint32_t tid, Moment moment, Batch& batch) {
+const ContextFinder::Thread& ContextFinder::ThreadAt(uint32_t pid, uint32_t tid, Moment moment,
+                                                     SampleBatch& batch) {
   Thread& thread = threads_[{pid, tid}];
   if (thread.context != nullptr && thread.unchanged.Contains(moment)) return thread;
   thread.unchanged = {};
@@ -91,7 +92,7 @@ const Batcher::Thread& Batcher::ThreadAt(uint32_t pid, uint32_t tid, Moment mome
   return thread;
 }
 
-Batcher::Treatment Batcher::TreatmentOf(const Event& event) {
+ContextFinder::Treatment ContextFinder::TreatmentOf(const Event& event) {
   while (treatments_.size() <= event.index) {
     const Event& next = header_.events[treatments_.size()];
     const Treatment if_kept = IsOffCpu(next) ? Treatment::kOffCpu : Treatment::kPlain;
@@ -100,7 +101,7 @@ Batcher::Treatment Batcher::TreatmentOf(const Event& event) {
   return treatments_[event.index];
 }
 
-bool Batcher::IsKeptCpu(const SampleRun::Entry& entry) const {
+bool ContextFinder::IsKeptCpu(const SampleRun::Entry& entry) const {
   const Event& event = *entry.event;
   return keep_.cpus.empty() ||
          (event.cpu_at != 0 &&
@@ -109,7 +110,7 @@ bool Batcher::IsKeptCpu(const SampleRun::Entry& entry) const {
 
 // Samples that are not kept still move the totals. One counter's samples share a buffer, so they
 // come in order of time.
-void Batcher::AddGroup(const Batch::Item& item, bool is_kept, Batch& batch) {
+void ContextFinder::AddGroup(const SampleBatch::Item& item, bool is_kept, SampleBatch& batch) {
   Sample sample;
   if (!DecodeSample(*item.event, item.record, sample)) {
     ++damaged_samples_;
