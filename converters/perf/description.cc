@@ -7,9 +7,10 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
+#include "converters/perf/command/command_comment.h"
 #include "converters/perf/format/event_names.h"
 #include "converters/perf/samples/context_finder.h"
+#include "profile/origin.h"
 #include "symbolize/locate/recorded_file.h"
 
 namespace profconv::perf {
@@ -85,7 +86,11 @@ void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
     profile.period = NominalPeriod(*event);
     profile.default_sample_type = profile.period_type.type;
   }
+  bool is_in_order = columns.size() == profile.samples.width();
+  for (size_t i = 0; i < columns.size(); ++i) is_in_order = is_in_order && columns[i] == i;
+  if (is_in_order) return;
   profile.samples.SelectColumns(columns);
+  profile.timeline.SelectTypes(columns);
 }
 
 void DropDoubtfulBuildIds(const Placements& placements, Profile& profile) {
@@ -119,11 +124,11 @@ void DropBuildIdsOfSuccessors(Profile& profile) {
   }
 }
 
-void SetTimesAndOrigin(const Header& header, uint64_t first_time, uint64_t last_time,
-                       int64_t modified_nanos, Profile& profile) {
+void SetTimes(const Header& header, uint64_t first_time, uint64_t last_time, int64_t modified_nanos,
+              Profile& profile) {
   const bool has_times = first_time <= last_time;
   if (has_times) profile.duration_nanos = std::min<uint64_t>(last_time - first_time, INT64_MAX);
-  profile.origin = {header.host, modified_nanos};
+  profile.origin.written_nanos = modified_nanos;
   if (header.clock && has_times) {
     const uint64_t to_wall = header.clock->wall_nanos - header.clock->sample_nanos;
     profile.time_nanos = static_cast<int64_t>(first_time + to_wall);
@@ -132,14 +137,13 @@ void SetTimesAndOrigin(const Header& header, uint64_t first_time, uint64_t last_
     // Without -k, the samples' clock counts from boot. perf report too goes by the file's time.
     profile.time_nanos = modified_nanos - profile.duration_nanos;
   }
+}
 
-  const auto comment = [&](absl::string_view key, absl::string_view value) {
-    if (!value.empty()) profile.AddComment(absl::StrCat(key, ": ", value));
-  };
-  comment("command", absl::StrJoin(header.command_line, " "));
-  comment("host", header.host);
-  comment("kernel", header.kernel_release);
-  comment("perf", header.perf_version);
+void AddComments(const Header& header, bool keep_arguments, Profile& profile) {
+  AddCommandComment(header.command_line, keep_arguments, profile);
+  AddHost(profile, header.host);
+  AddKernelRelease(profile, header.kernel_release);
+  if (!header.perf_version.empty()) profile.AddComment("perf: " + header.perf_version);
 }
 
 }  // namespace profconv::perf

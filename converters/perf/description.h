@@ -18,10 +18,12 @@ namespace profconv::perf {
 void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
                     const PerfSelection& keep, Profile& profile);
 
-// Sets the time, the duration and the comments. The first two times are the samples'; the last is
+// Sets the time and the duration. The first two times are the samples'; the last is
 // the file's, or 0.
-void SetTimesAndOrigin(const Header& header, uint64_t first_time, uint64_t last_time,
-                       int64_t modified_nanos, Profile& profile);
+void SetTimes(const Header& header, uint64_t first_time, uint64_t last_time, int64_t modified_nanos,
+              Profile& profile);
+
+void AddComments(const Header& header, bool keep_arguments, Profile& profile);
 
 // perf lists build IDs by path, and only for files that a sample fell in. Where several files had
 // one path, that says nothing of those that hold only callers.

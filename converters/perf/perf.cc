@@ -10,6 +10,7 @@
 #include <memory>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "base/concurrency/ordered_pipeline.h"
 #include "base/io/file.h"
 #include "base/status.h"
@@ -66,6 +67,9 @@ class Conversion {
         header_(recording.header()),
         diagnostics_(diagnostics),
         keep_(options.keep),
+        keep_arguments_(options.keep_arguments),
+        needs_times_(options.timeline ||
+                     absl::c_linear_search(options.labels, PerfLabel::kTimestampNs)),
         labeler_(options.labels),
         jit_dumps_(header_, binaries.finder().paths(), input.path()),
         dwarf_stacks_(binaries),
@@ -89,8 +93,10 @@ class Conversion {
     accumulator_.location_maker().Finish(machine_.placements(), machine_.first_started());
     labeler_.NameCgroups(cgroups_, profile_);
     SetSampleTypes(header_.events, accumulator_.totals(), keep_, profile_);
-    SetTimesAndOrigin(header_, sequencer_.first_time(), sequencer_.last_time(),
-                      input_.modified_nanos(), profile_);
+    profile_.timeline.Sort();
+    AddComments(header_, keep_arguments_, profile_);
+    SetTimes(header_, sequencer_.first_time(), sequencer_.last_time(), input_.modified_nanos(),
+             profile_);
     DropDoubtfulBuildIds(machine_.placements(), profile_);
     DropBuildIdsOfSuccessors(profile_);
     Report();
@@ -214,6 +220,7 @@ class Conversion {
   void Release(SampleRun run) {
     dwarf_stacks_.Start(header_, input_.modified_nanos());
     SampleBatch batch = context_finder_.Make(std::move(run), sequencer_.first_time());
+    batch.needs_times = needs_times_;
     pipeline_.Submit(std::make_unique<BatchJob>(std::move(batch), counters_, accumulator_));
   }
 
@@ -271,6 +278,8 @@ class Conversion {
   Header& header_;
   Diagnostics& diagnostics_;
   const PerfSelection& keep_;
+  const bool keep_arguments_;
+  const bool needs_times_;
   const Labeler labeler_;
 
   Pass pass_ = Pass::kEverything;

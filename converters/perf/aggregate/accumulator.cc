@@ -1,21 +1,39 @@
 #include "converters/perf/aggregate/accumulator.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
+
 namespace profconv::perf {
+namespace {
+
+int64_t AsValue(uint64_t number) {
+  return static_cast<int64_t>(std::min<uint64_t>(number, INT64_MAX));
+}
+
+Thread ThreadOf(const Context& context) {
+  Thread thread;
+  if (context.pid != kNoTask) thread.pid = context.pid;
+  if (context.tid != kNoTask) thread.tid = context.tid;
+  thread.name = context.thread_comm;
+  thread.process_name = context.process.comm;
+  return thread;
+}
+
+}  // namespace
 
 void Accumulator::Add(const StackCounts& counts) {
   constexpr size_t kLookAhead = 16;
   damaged_samples_ += counts.damaged_samples;
   PrepareStacks(counts);
   builder_.FindOrAddSamples(keys_, samples_);
+  SampleTable& table = builder_.profile().samples;
   uint64_t context_samples = 0;
   for (size_t i = 0; i < counts.rows.size(); ++i) {
     const StackCounts::Row& row = counts.rows[i];
-    if (i + kLookAhead < samples_.size()) {
-      Prefetch(builder_.profile().samples.values(samples_[i + kLookAhead]).data());
+    if (const size_t ahead = i + kLookAhead; ahead < samples_.size()) {
+      Prefetch(&table.mutable_value(samples_[ahead], TotalOf(*counts.rows[ahead].counted).column));
     }
     context_samples += row.samples;
     if (i + 1 == counts.rows.size() || row.context != counts.rows[i + 1].context) {
@@ -23,9 +41,27 @@ void Accumulator::Add(const StackCounts& counts) {
     }
     EventTotal& total = TotalOf(*row.counted);
     total.samples += row.samples;
-    int64_t* values = &builder_.profile().samples.mutable_values(samples_[i])[total.column];
-    values[0] += static_cast<int64_t>(row.samples);
-    values[1] = SaturatingAdd(values[1], std::min<uint64_t>(row.period, INT64_MAX));
+    builder_.AddValue(samples_[i], total.column, AsValue(row.samples));
+    builder_.AddValue(samples_[i], total.column + 1, AsValue(row.period));
+  }
+  AddToTimeline(counts);
+}
+
+void Accumulator::AddToTimeline(const StackCounts& counts) {
+  Timeline& timeline = builder_.profile().timeline;
+  absl::flat_hash_map<const Context*, ThreadId> threads;
+  const Context* context = nullptr;
+  ThreadId thread = kUnknownThread;
+  for (const StackCounts::Occurrence& occurrence : counts.occurrences) {
+    const StackCounts::Row& row = counts.rows[occurrence.row];
+    if (std::exchange(context, row.context) != row.context) {
+      const auto [entry, is_new] = threads.try_emplace(context);
+      if (is_new) entry->second = timeline.AddThread(ThreadOf(*context));
+      thread = entry->second;
+    }
+    const auto column = static_cast<uint32_t>(totals_[row.counted->index].column);
+    timeline.Add(AsValue(occurrence.time), samples_[occurrence.row], thread,
+                 {{column, 1}, {column + 1, AsValue(occurrence.period)}});
   }
 }
 
@@ -55,13 +91,9 @@ EventTotal& Accumulator::TotalOf(const Event& event) {
   if (event.index >= totals_.size()) totals_.resize(event.index + 1);
   EventTotal& total = totals_[event.index];
   if (total.column == SIZE_MAX) {
-    SampleTable& samples = builder_.profile().samples;
-    total.column = std::exchange(used_columns_, used_columns_ + 2);
-    if (used_columns_ <= samples.width()) return total;
-    // Widening copies every value, so with many events it leaves room for more.
-    std::vector<size_t> columns(used_columns_ + used_columns_ / 8 * 2);
-    std::iota(columns.begin(), columns.end(), 0);
-    samples.SelectColumns(columns);
+    SampleTable& table = builder_.profile().samples;
+    total.column = table.width();
+    table.Widen(total.column + 2);
   }
   return total;
 }

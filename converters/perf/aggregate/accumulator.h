@@ -18,7 +18,7 @@ struct EventTotal {
 };
 
 // The last stage of a conversion: adds tallies to a profile, one at a time. Memory grows with the
-// distinct stacks. The profile's columns have no sample types yet, and some may be spare.
+// distinct stacks. The profile's columns have no sample types yet.
 class Accumulator {
  public:
   Accumulator(const Labeler& labeler, Profile& profile)
@@ -32,13 +32,13 @@ class Accumulator {
 
  private:
   void PrepareStacks(const StackCounts& counts);
+  void AddToTimeline(const StackCounts& counts);
   EventTotal& TotalOf(const Event& event);
 
   const Labeler& labeler_;
   ProfileBuilder builder_;
   LocationMaker location_maker_;
   std::vector<EventTotal> totals_;
-  size_t used_columns_ = 0;
   uint64_t damaged_samples_ = 0;
 
   // Of the present counts.

@@ -107,7 +107,7 @@ void Machine::Apply(const Record& record, Moment moment) {
 }
 
 Context Machine::ContextAt(uint32_t pid, uint32_t tid, Moment moment, Interval& unchanged) const {
-  Context context;
+  Context context = {pid, tid};
   context.kernel = kernel_.At(moment, unchanged);
   if (const auto found = processes_.find(pid); found != processes_.end()) {
     context.process = found->second.At(moment, unchanged);

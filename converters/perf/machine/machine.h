@@ -26,6 +26,8 @@ struct Process {
 // All that a sample needs to know of its surroundings. It owns what it refers to, or refers to what
 // never changes, so another thread may use it.
 struct Context {
+  uint32_t pid = kNoTask;
+  uint32_t tid = kNoTask;
   Process process;
   std::string thread_comm;
   AddressSpace kernel;

@@ -81,7 +81,7 @@ constexpr Kind kKinds[] = {
     {"tid", kSampleTid, "default options", SignedField<&Sample::tid>, "tid"},
     {"thread_comm"},
     {"cpu", kSampleCpu, "--sample-cpu", Field<&Sample::cpu>, "cpu"},
-    {"timestamp_ns", kSampleTime, "-T", Field<&Sample::time>, "nanoseconds"},
+    {"timestamp_ns"},  // It goes to the timeline.
     {"execution_mode", 0, nullptr, Field<&Sample::mode>, nullptr, ModeName},
     {"cgroup", kSampleCgroup, "--all-cgroups", Field<&Sample::cgroup>, "id"},
     {"code_page_size", kSampleCodePageSize, "--code-page-size", Field<&Sample::code_page_size>,
@@ -103,7 +103,7 @@ bool Records(const Event& event, const Kind& kind) {
 Labeler::Labeler(const std::vector<PerfLabel>& labels) {
   for (size_t i = 0; i < std::size(kKinds); ++i) {
     const auto label = static_cast<PerfLabel>(i);
-    if (!absl::c_linear_search(labels, label)) continue;
+    if (label == PerfLabel::kTimestampNs || !absl::c_linear_search(labels, label)) continue;
     (kKinds[i].number == nullptr ? of_context_ : of_sample_).push_back(label);
   }
 }

@@ -23,6 +23,7 @@ struct SampleBatch {
     bool is_packed_off_cpu = false;  // See UnpackOffCpuSample.
   };
 
+  bool needs_times = false;
   std::vector<Item> items;
   std::deque<Context> contexts;
   std::vector<BlockOwner> owners;

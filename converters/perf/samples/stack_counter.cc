@@ -28,6 +28,7 @@ StackCounts StackCounter::Run(const SampleBatch& batch) {
   StackCounts counts;
   counts.rows.reserve(sources_.size() + sources_.size() / 4);
   counts.stacks.reserve(last_stacks_size_ + last_stacks_size_ / 4);
+  if (batch.needs_times) counts.occurrences.reserve(batch.items.size());
   index_.Clear();
   sources_.clear();
   Sample sample;
@@ -52,8 +53,12 @@ StackCounts StackCounter::Run(const SampleBatch& batch) {
     const uint32_t epoch = StackWalker::EpochOf(sample, *item.context);
     const size_t index = may_repeat ? FindRow(item, sample, epoch, counts) : counts.rows.size();
     if (index == counts.rows.size()) AddRow(item, sample, epoch, counts);
+    const uint64_t period = item.member != nullptr ? item.member_period : sample.period;
     ++counts.rows[index].samples;
-    counts.rows[index].period += item.member != nullptr ? item.member_period : sample.period;
+    counts.rows[index].period += period;
+    if (batch.needs_times && event->time_at != 0 && sample.time <= INT64_MAX) {
+      counts.occurrences.push_back({sample.time, period, static_cast<uint32_t>(index)});
+    }
   }
   last_stacks_size_ = counts.stacks.size();
   counts.addresses = walker_.TakeAddresses();

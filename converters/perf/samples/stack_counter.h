@@ -23,8 +23,16 @@ struct StackCounts {
     uint64_t period;
   };
 
+  // One sample of a row.
+  struct Occurrence {
+    uint64_t time;
+    uint64_t period;
+    uint32_t row;
+  };
+
   std::vector<Row> rows;
-  std::vector<uint32_t> stacks;  // Indices into `addresses`.
+  std::vector<Occurrence> occurrences;  // If the batch asks for them, of the samples with a time.
+  std::vector<uint32_t> stacks;         // Indices into `addresses`.
   std::vector<PlacedAddress> addresses;
   std::vector<uint64_t> label_numbers;  // Equally many for each row.
   uint64_t damaged_samples = 0;
