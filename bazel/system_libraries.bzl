@@ -24,6 +24,7 @@ PACKAGES = {
     "isal": ["libisal"],
     "libdeflate": ["libdeflate"],
     "lzma": ["liblzma"],
+    "md": ["libmd"],
     "protobuf": ["protobuf-lite"],
     "rapidjson": ["RapidJSON"],
     "re2": ["re2"],

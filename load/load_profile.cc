@@ -59,6 +59,10 @@ class Loading {
     if (reader_.Has(Reader::kSumsAsItReads)) input_.set_max_expansion(kMaxExpansionOfSummed);
     absl::StatusOr<Profile> profile = reader_.read(input_, binaries_, diagnostics_, options);
     RETURN_IF_ERROR(input_.CheckNotShrunk());
+    // A format with addresses says this itself, as far as it is evidence about binaries.
+    if (profile.ok() && !reader_.Has(Reader::kHasAddresses) && profile->origin.written_nanos == 0) {
+      profile->origin.written_nanos = input_.modified_nanos();
+    }
     return profile;
   }
 

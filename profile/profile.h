@@ -184,6 +184,7 @@ struct Origin {
   int64_t written_nanos = 0;  // When the profiler finished, since 1970. 0 if unknown.
   std::vector<std::string> other_hosts = {};      // Of a merged profile.
   std::vector<std::string> kernel_releases = {};  // As `uname -r` gives them.
+  bool walked_frame_pointers = false;  // For its user stacks, as `perf record -g` does. Not stored.
 };
 
 struct Profile {

@@ -137,10 +137,15 @@ void Filter::Start(int argc, char** argv) {
   flags_.Add("--version", "show the version", &version);
   flags_.AddRemedy(kOutOfResources, "raise the limit that ulimit shows");
 
-  const absl::StatusOr<std::vector<std::string>> positional = flags_.Parse(argc, argv);
+  absl::StatusOr<std::vector<std::string>> positional = flags_.Parse(argc, argv);
   if (!positional.ok()) UsageError(positional.status().message());
   if (help) PrintAndExit(Help(usage_, flags_));
   if (version) PrintAndExit(absl::StrCat(usage_.name, " (profconv) ", kVersion, "\n"));
+  if (usage_.subject != nullptr) {
+    if (positional->empty()) UsageError(absl::StrCat("needs ", usage_.subject));
+    subject_ = positional->front();
+    positional->erase(positional->begin());
+  }
   arguments_.insert(arguments_.end(), positional->begin(), positional->end());
   if (arguments_.size() > 1 && !absl::StrContains(usage_.arguments, "...")) {
     UsageError(absl::StrCat("takes one input, not both ", arguments_[0], " and ", arguments_[1]));

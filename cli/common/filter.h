@@ -22,7 +22,8 @@ struct Usage {
   const char* name;
   const char* arguments;  // "[FILE]". A filter takes several only if this has "...".
   const char* summary;
-  const char* examples;  // One command a line.
+  const char* examples;           // One command a line.
+  const char* subject = nullptr;  // What the first argument is, if it is no input: "a function".
 };
 
 // What all filters do alike: the shared flags, input, output, messages and exit codes. A main makes
@@ -45,7 +46,9 @@ class Filter {
 
   // The rest is for `work` and `make`.
 
-  // The positional arguments and -i values.
+  const std::string& subject() const { return subject_; }  // See Usage.
+
+  // The other positional arguments, and -i values.
   const std::vector<std::string>& arguments() const { return arguments_; }
 
   // The one argument, or else "-" for standard input. That must not be a terminal.
@@ -88,6 +91,7 @@ class Filter {
   Flags flags_;
   Console console_;
   std::vector<std::string> arguments_;
+  std::string subject_;
   std::string output_path_ = "-";
   bool force_ = false;
   bool strict_ = false;

@@ -32,6 +32,9 @@ class Loader {
   // That of what Load gave.
   const Reader& reader() const { return *reader_; }
 
+  // The files that naming found, for a report that reads them too.
+  BinaryStore& binaries() { return symbols_.binaries(); }
+
   // For a filter of several inputs. Threads may share the function, each with its own Diagnostics.
   absl::StatusOr<LoadFunction> ForEachOfMany();
 
