@@ -7,10 +7,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 
 namespace profconv {
 namespace {
+
+constexpr uint64_t kPage = 4096;
 
 bool IsCode(char type) { return type == 't' || type == 'T' || type == 'w' || type == 'W'; }
 
@@ -22,13 +23,13 @@ bool EndsCode(absl::string_view name) {
 
 Kallsyms::Kallsyms(std::string text) : text_(std::move(text)) {
   absl::string_view rest = absl::string_view(text_).substr(0, UINT32_MAX);
-  absl::ConsumePrefix(&rest, "\xef\xbb\xbf");
   entries_.reserve(rest.size() / 36);
   while (!rest.empty()) {
     const size_t size = std::min(rest.find('\n'), rest.size());
     AddLine(absl::StripAsciiWhitespace(rest.substr(0, size)));
     rest.remove_prefix(std::min(size + 1, rest.size()));
   }
+  DropWhatWasCut(!text_.empty() && !absl::ascii_isspace(text_.back()));
   const auto by_address = [](const Entry& a, const Entry& b) { return a.address < b.address; };
   // The kernel's own symbols come first, and in order.
   const auto rest_start = std::is_sorted_until(entries_.begin(), entries_.end(), by_address);
@@ -51,10 +52,32 @@ void Kallsyms::AddLine(absl::string_view line) {
                       static_cast<uint16_t>(line.size()), type});
 }
 
+// The entries are still in the order of the text.
+void Kallsyms::DropWhatWasCut(bool ends_inside_line) {
+  if (entries_.empty()) return;
+  if (AddressOf("_stext") && !AddressOf("_etext")) {
+    is_cut_short_ = true;
+    // The last symbol still ends the one before it, but nothing says where it ends itself.
+    const uint64_t last = entries_.back().address;
+    for (auto at = entries_.rbegin(); at != entries_.rend() && at->address == last; ++at) {
+      at->type = '?';
+    }
+  }
+  if (!ends_inside_line || text_.back() == ']') return;
+  const bool has_stub = SymbolOf(entries_.back()).is_in_doubt;
+  if (has_stub && entries_.size() == 1) return;
+  const absl::string_view module = SymbolOf(entries_.end()[has_stub ? -2 : -1]).module;
+  if (module.empty()) return;
+  // A module's symbols come in no order, so those that are left would cover those that are lost.
+  is_cut_short_ = true;
+  if (has_stub) entries_.pop_back();
+  while (!entries_.empty() && SymbolOf(entries_.back()).module == module) entries_.pop_back();
+}
+
 Kallsyms::Symbol Kallsyms::SymbolOf(const Entry& entry) const {
   const absl::string_view line(text_.data() + entry.offset, entry.size);
   const size_t open = line.back() == ']' ? line.rfind('[') : absl::string_view::npos;
-  if (open == absl::string_view::npos) return {line, {}};
+  if (open == absl::string_view::npos) return {line, {}, entry.offset + entry.size == text_.size()};
   return {absl::StripTrailingAsciiWhitespace(line.substr(0, open)),
           line.substr(open + 1, line.size() - open - 2)};
 }
@@ -77,7 +100,6 @@ std::optional<RuntimeAddress> Kallsyms::StartOf(absl::string_view module) const 
 }
 
 std::optional<Kallsyms::Symbol> Kallsyms::Find(RuntimeAddress address) const {
-  constexpr uint64_t kPage = 4096;
   const auto next = std::upper_bound(entries_.begin(), entries_.end(), address.value(),
                                      [](uint64_t at, const Entry& e) { return at < e.address; });
   if (next == entries_.begin()) return std::nullopt;
@@ -101,6 +123,32 @@ std::optional<Kallsyms::Symbol> Kallsyms::Find(RuntimeAddress address) const {
     return std::nullopt;
   }
   return symbol;
+}
+
+bool Kallsyms::CanEndAt(RuntimeAddress limit) const {
+  if (!AddressOf("_etext")) return true;
+  for (const char* mark : {"_etext", "_edata", "_end"}) {
+    const std::optional<RuntimeAddress> end = AddressOf(mark);
+    if (end && (limit == *end || limit == *end + -end->value() % kPage)) return true;
+  }
+  return false;
+}
+
+bool Kallsyms::CanHold(absl::Span<const RuntimeAddress> addresses) const {
+  // On x86-64 each boot puts the kernel somewhere in these bounds, and no other code.
+  constexpr RuntimeAddress kLowest(0xffff'ffff'8000'0000);
+  constexpr RuntimeAddress kHighest(0xffff'ffff'c000'0000);
+  const std::optional<RuntimeAddress> start = AddressOf("_stext");
+  const RuntimeAddress limit = AddressOf("_etext").value_or(RuntimeAddress(UINT64_MAX));
+  const RuntimeAddress first = AddressOf("_text").value_or(start.value_or(RuntimeAddress()));
+  size_t strays = 0;
+  for (const RuntimeAddress address : addresses) {
+    if ((first <= address && address < limit) || Find(address)) continue;
+    if (first >= kLowest && kLowest <= address && address < kHighest) return false;
+    ++strays;
+  }
+  // Elsewhere a few may be in generated code, or in a module that was unloaded.
+  return strays <= addresses.size() / 10 || (first >= kLowest && strays < addresses.size());
 }
 
 }  // namespace profconv

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "profile/address.h"
 
 namespace profconv {
@@ -18,10 +19,16 @@ class Kallsyms {
   struct Symbol {
     absl::string_view name;
     absl::string_view module;  // Empty for the kernel itself.
+    bool is_in_doubt = false;  // It ends the text without a newline, so it may have been longer.
   };
 
-  // Bad lines are skipped. Text past 4 GiB is ignored.
+  // Bad lines are skipped, and so is what a cut has spoilt. Text past 4 GiB is ignored.
   explicit Kallsyms(std::string text);
+
+  const std::string& text() const { return text_; }
+
+  // Whether it has the kernel's _stext but no _etext, or stops inside a module's line.
+  bool is_cut_short() const { return is_cut_short_; }
 
   bool empty() const { return entries_.empty(); }
 
@@ -38,6 +45,12 @@ class Kallsyms {
   // of a module, to the end of its page.
   std::optional<Symbol> Find(RuntimeAddress address) const;
 
+  // Whether the kernel's code or data ends there, or the list does not say where they end.
+  bool CanEndAt(RuntimeAddress limit) const;
+
+  // Whether samples at these addresses can be of the boot that the list is of.
+  bool CanHold(absl::Span<const RuntimeAddress> addresses) const;
+
  private:
   struct Entry {
     uint64_t address;
@@ -47,11 +60,13 @@ class Kallsyms {
   };
 
   void AddLine(absl::string_view line);
+  void DropWhatWasCut(bool ends_inside_line);
   Symbol SymbolOf(const Entry& entry) const;
 
   std::string text_;
   std::vector<Entry> entries_;  // By address.
   bool has_hidden_ = false;
+  bool is_cut_short_ = false;
 };
 
 }  // namespace profconv

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "profile/mapping_traits.h"
 #include "symbolize/kernel/modules.h"
+#include "symbolize/kernel/reasons.h"
 #include "symbolize/kernel/recorded_kernel.h"
 #include "symbolize/native/binary_frames.h"
 #include "symbolize/native/elf/symbols.h"
@@ -17,8 +18,7 @@ namespace profconv {
 namespace {
 
 Failure UnknownPlace() {
-  return {FailureKind::kDenied, "the recording does not say where the kernel was",
-          "pass that boot's /proc/kallsyms with --kallsyms"};
+  return {FailureKind::kDenied, "the recording does not say where the kernel was", "", kOtherBoot};
 }
 
 // `failure` gets what is wrong with the user's.
@@ -30,12 +30,12 @@ SharedElf FindVmlinux(const Profile& profile, const Mapping& kernel, BinaryFinde
     if (build_id.empty() ? is_named : BuildIdMatches(build_id, file->build_id())) return file;
     if (!is_named) continue;
     failure = {FailureKind::kWrongFile,
-               absl::StrCat(file->path(), " does not have the recorded build ID ", build_id),
-               "pass the profiled kernel with --vmlinux"};
+               absl::StrCat(file->path(), " does not have the recorded build ID ", build_id), "",
+               kOtherKernel};
   }
   if (build_id.empty()) return nullptr;
   if (SharedElf file = finder.debug_files().FindByBuildId(build_id, "vmlinux")) return file;
-  for (const absl::string_view release : CommentValues(profile, "kernel: ")) {
+  for (const std::string& release : profile.origin.kernel_releases) {
     for (const std::string& path : finder.debug_files().places().OfVmlinux(release)) {
       SharedElf file = OpenElfOrNull(path);
       if (file != nullptr && BuildIdMatches(build_id, file->build_id())) return file;
@@ -54,8 +54,7 @@ Failure FromVmlinux(const SourceContext& context, const SharedElf& vmlinux, Bina
   if (!linked && binary.debug_file()) linked = FindSymbol(*binary.debug_file(), reference.name);
   if (!linked) {
     return {FailureKind::kNotFound,
-            absl::StrCat(vmlinux->path(), " has no symbol ", reference.name),
-            "pass one that is not stripped, or that kernel's /proc/kallsyms with --kallsyms"};
+            absl::StrCat(vmlinux->path(), " has no symbol ", reference.name), "", kOtherKernel};
   }
   std::vector<ElfAddress> addresses;
   addresses.reserve(batch.addresses.size());
@@ -72,18 +71,27 @@ Failure FromVmlinux(const SourceContext& context, const SharedElf& vmlinux, Bina
   return {};
 }
 
-void FromList(const SymbolList& list, Batch& batch) {
-  batch.failure = list.symbols == nullptr ? list.failure : UnknownPlace();
-  if (!list.shift) return;
-  batch.failure = Uncovered();
+// Gives whether a longer or fresher list might name more.
+bool FromList(const SymbolList& list, Batch& batch, Diagnostics& diagnostics) {
+  batch.failure = list.symbols == nullptr || list.shift ? list.failure : UnknownPlace();
+  if (!list.shift) return list.symbols != nullptr;
+  bool has_unlisted = false;
+  bool has_warned = false;
   for (size_t i = 0; i < batch.addresses.size(); ++i) {
     if (batch.answers.Has(i)) continue;
     const auto symbol = list.symbols->Find(batch.addresses[i] + *list.shift);
     // Modules do not move with the kernel, and each boot puts them elsewhere.
-    if (symbol && (symbol->module.empty() || list.is_of_same_boot)) {
-      batch.answers.Set(i, Frame{symbol->name});
+    if (!symbol || (!symbol->module.empty() && !list.is_of_same_boot)) {
+      has_unlisted = true;
+      continue;
     }
+    batch.answers.Set(i, Frame{symbol->name});
+    if (!symbol->is_in_doubt || std::exchange(has_warned, true)) continue;
+    diagnostics.Warning(
+        Printable(absl::StrCat("the kallsyms file ends without a newline, so the name ",
+                               symbol->name, " may be cut short")));
   }
+  return has_unlisted;
 }
 
 // The mapping of a piece of code that the kernel generated has that code's name. Other producers
@@ -103,7 +111,10 @@ void NameGeneratedCode(const Profile& profile, Batch& batch) {
 }  // namespace
 
 KernelSource::KernelSource(const Profile& profile, BinaryFinder& finder)
-    : profile_(profile), finder_(finder), kernels_(KernelsOf(profile)) {}
+    : profile_(profile), finder_(finder), files_(own_files_), kernels_(KernelsOf(profile)) {}
+
+KernelSource::KernelSource(const Profile& profile, BinaryFinder& finder, KallsymsFiles& files)
+    : profile_(profile), finder_(finder), files_(files), kernels_(KernelsOf(profile)) {}
 
 absl::Status KernelSource::Resolve(const SourceContext& context, absl::Span<Batch> batches) {
   for (Batch& batch : batches) {
@@ -114,7 +125,7 @@ absl::Status KernelSource::Resolve(const SourceContext& context, absl::Span<Batc
         break;
       case MappingKind::kKernelModule: {
         ASSIGN_OR_RETURN(const SymbolList list, ListForModules());
-        ResolveModule(context, list, finder_, batch);
+        ResolveModule(context, list, finder_, files_, batch);
         break;
       }
       case MappingKind::kBpf:
@@ -138,12 +149,7 @@ absl::Status KernelSource::ResolveKernel(const SourceContext& context, Batch& ba
     Failure failure = FromVmlinux(context, vmlinux, finder_, batch);
     if (vmlinux->path() == finder_.paths().vmlinux) vmlinux_failure = std::move(failure);
   }
-  if (!batch.answers.HasAll(batch.addresses.size())) {
-    ASSIGN_OR_RETURN(const SymbolList list, &kernel == kernels_[0]
-                                                ? FirstList()
-                                                : SymbolList::Find(profile_, &kernel, finder_));
-    FromList(list, batch);
-  }
+  if (!batch.answers.HasAll(batch.addresses.size())) RETURN_IF_ERROR(FromLists(context, batch));
   // A kernel's debug file is hundreds of megabytes, so only where there would be no names at all.
   if (batch.answers.function_count() == 0) {
     const SharedElf vmlinux = finder_.debug_files().Download(profile_.strings[kernel.build_id],
@@ -151,34 +157,43 @@ absl::Status KernelSource::ResolveKernel(const SourceContext& context, Batch& ba
     if (vmlinux != nullptr) FromVmlinux(context, vmlinux, finder_, batch);
   }
   // Once there are names, the rest is padding or patched-in code, whatever kallsyms lacked.
-  if (batch.answers.function_count() > 0) batch.failure = Uncovered();
+  const bool is_cut_short = batch.failure.reason == FailureKind::kDamaged;
+  if (batch.answers.function_count() > 0 && !is_cut_short) batch.failure = Uncovered();
   if (vmlinux_failure.reason == FailureKind::kNone) return absl::OkStatus();
   if (batch.answers.function_count() > 0) {
     context.diagnostics.Warning(
-        Printable(absl::StrCat("--vmlinux is not used: ", vmlinux_failure.problem)));
+        Printable(absl::StrCat("the given vmlinux is not used: ", vmlinux_failure.problem)));
   } else {
     batch.failure = std::move(vmlinux_failure);
   }
   return absl::OkStatus();
 }
 
-const absl::StatusOr<SymbolList>& KernelSource::FirstList() {
-  std::call_once(first_list_once_, [&] {
-    first_list_ = SymbolList::Find(profile_, kernels_.empty() ? nullptr : kernels_[0], finder_);
-  });
-  return first_list_;
+absl::Status KernelSource::FromLists(const SourceContext& context, Batch& batch) {
+  for (const auto extent : {KallsymsFiles::Extent::kOwnCode, KallsymsFiles::Extent::kAll}) {
+    ASSIGN_OR_RETURN(const SymbolList list,
+                     SymbolList::Find(profile_, batch.mapping, extent, finder_, files_));
+    if (!FromList(list, batch, context.diagnostics)) break;
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<SymbolList> KernelSource::ListForModules() {
   const auto is_first_build = [&](const Mapping* other) {
     return IsSameBuild(*kernels_[0], *other);
   };
-  if (std::all_of(kernels_.begin(), kernels_.end(), is_first_build)) return FirstList();
-  SymbolList none;
-  none.failure = {FailureKind::kNotFound,
-                  "the profile has several kernels, and does not say whose module this is",
-                  "symbolize each profile before merging, or pass its .ko file with --binary"};
-  return none;
+  std::call_once(for_modules_once_, [&] {
+    if (std::all_of(kernels_.begin(), kernels_.end(), is_first_build)) {
+      for_modules_ = SymbolList::Find(profile_, kernels_.empty() ? nullptr : kernels_[0],
+                                      KallsymsFiles::Extent::kAll, finder_, files_);
+      return;
+    }
+    for_modules_.emplace().failure = {
+        FailureKind::kNotFound,
+        "the profile has several kernels, and does not say whose module this is",
+        "symbolize each profile before merging"};
+  });
+  return for_modules_;
 }
 
 }  // namespace profconv

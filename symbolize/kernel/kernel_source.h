@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "profile/profile.h"
+#include "symbolize/kernel/kallsyms_files.h"
 #include "symbolize/kernel/symbol_list.h"
 #include "symbolize/locate/binary_finder.h"
 #include "symbolize/source.h"
@@ -15,23 +16,24 @@ namespace profconv {
 // Names the code of the kernel, its modules and BPF programs.
 class KernelSource : public SymbolSource {
  public:
+  KernelSource(const Profile& profile, BinaryFinder& finder, KallsymsFiles& files);
   KernelSource(const Profile& profile, BinaryFinder& finder);
 
   absl::Status Resolve(const SourceContext& context, absl::Span<Batch> batches) override;
 
  private:
   absl::Status ResolveKernel(const SourceContext& context, Batch& batch);
-
-  // That of the first kernel, which is mostly the only one. It is sought once.
-  const absl::StatusOr<SymbolList>& FirstList();
+  absl::Status FromLists(const SourceContext& context, Batch& batch);
   absl::StatusOr<SymbolList> ListForModules();
 
   const Profile& profile_;
   BinaryFinder& finder_;
+  KallsymsFiles own_files_{finder_.paths().kallsyms};
+  KallsymsFiles& files_;
   const std::vector<const Mapping*> kernels_;
 
-  std::once_flag first_list_once_;
-  absl::StatusOr<SymbolList> first_list_;
+  std::once_flag for_modules_once_;
+  absl::StatusOr<SymbolList> for_modules_;
 };
 
 }  // namespace profconv

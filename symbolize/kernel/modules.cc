@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "base/io/file.h"
 #include "base/path.h"
+#include "symbolize/kernel/reasons.h"
 #include "symbolize/native/binary_frames.h"
 
 namespace profconv {
@@ -43,8 +44,8 @@ class Module {
         recorded_(RecordedFile::Of(context.profile, *batch.mapping)),
         name_(ModuleName(recorded_.path)) {}
 
-  void Resolve(const SymbolList& list) {
-    FromList(list);
+  void Resolve(const SymbolList& list, KallsymsFiles& files) {
+    FromList(list, files);
     // Where all have names, only lines are left to gain, and no server is asked for those.
     const bool needs_names = !batch_.answers.HasAll(batch_.addresses.size());
     SharedElf file = FindDebugFile();
@@ -53,18 +54,19 @@ class Module {
   }
 
  private:
-  void FromList(const SymbolList& list) {
+  void FromList(const SymbolList& list, KallsymsFiles& files) {
     const std::string loaded_id =
-        BuildIdInSysfs(absl::StrCat("/sys/module/", name_, "/notes/.note.gnu.build-id"));
+        BuildIdInNotesFile(absl::StrCat("/sys/module/", name_, "/notes/.note.gnu.build-id"));
     const bool can_compare = !recorded_.build_id.empty() && !loaded_id.empty();
     const bool is_loaded = can_compare && BuildIdMatches(recorded_.build_id, loaded_id);
     // Its own build ID vouches for the running kernel's list, whatever kernel the profile has.
-    const std::shared_ptr<const Kallsyms> symbols =
-        list.symbols == nullptr && is_loaded ? finder_.LiveKallsyms() : list.symbols;
+    const SharedKallsyms symbols =
+        list.symbols == nullptr && is_loaded ? files.Live() : list.symbols;
     batch_.failure = list.failure;
     if (symbols == nullptr || symbols->empty()) return;
-    batch_.failure = {FailureKind::kNotFound, "kallsyms does not list the profiled module",
-                      "pass its .ko file with --binary, or that boot's list with --kallsyms"};
+    batch_.failure = {FailureKind::kNotFound, "kallsyms does not list the profiled module", "",
+                      kNoModuleFile};
+    if (symbols->is_cut_short()) batch_.failure = list.failure;
     const std::optional<RuntimeAddress> first = symbols->StartOf(name_);
     if (name_.empty() || !first) return;
     const Mapping& mapping = *batch_.mapping;
@@ -164,8 +166,8 @@ class Module {
 }  // namespace
 
 void ResolveModule(const SourceContext& context, const SymbolList& list, BinaryFinder& finder,
-                   Batch& batch) {
-  Module(context, finder, batch).Resolve(list);
+                   KallsymsFiles& files, Batch& batch) {
+  Module(context, finder, batch).Resolve(list, files);
 }
 
 }  // namespace profconv

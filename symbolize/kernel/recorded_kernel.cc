@@ -10,14 +10,12 @@
 #include "base/io/file.h"
 #include "profile/mapping_traits.h"
 #include "symbolize/kernel/kallsyms.h"
-#include "symbolize/locate/live_system.h"
+#include "symbolize/kernel/kallsyms_files.h"
 #include "symbolize/locate/recorded_file.h"
 #include "symbolize/native/elf/elf_file.h"
 
 namespace profconv {
 namespace {
-
-std::string LiveBuildId() { return BuildIdInSysfs("/sys/kernel/notes"); }
 
 int64_t BootNanos() {
   const auto now = [](clockid_t clock) {
@@ -63,7 +61,7 @@ bool IsSinceBoot(const Profile& profile, const Mapping& kernel) {
 
 std::optional<std::string> IdentifyKernel(const Profile& profile, const Mapping& kernel) {
   const RecordedFile recorded = RecordedFile::Of(profile, kernel);
-  const std::vector<absl::string_view> releases = CommentValues(profile, "kernel: ");
+  const std::vector<std::string>& releases = profile.origin.kernel_releases;
   const int64_t end = recorded.origin.written_nanos;
   utsname names = {};
   uname(&names);
@@ -78,13 +76,13 @@ std::optional<std::string> IdentifyKernel(const Profile& profile, const Mapping&
       live && reference.address != 0 ? live->value() == reference.address : !releases.empty();
   // Without randomization many kernels start at one address, so it takes more than that.
   const bool has_more = !releases.empty() || end != 0;
-  return is_same && has_more ? std::optional(LiveBuildId()) : std::nullopt;
+  return is_same && has_more ? std::optional(LiveKernelBuildId()) : std::nullopt;
 }
 
 bool IsRunningBuild(const Profile& profile, const Mapping& kernel) {
   const std::string build_id = RecordedFile::Of(profile, kernel).build_id;
   return build_id.empty() ? IdentifyKernel(profile, kernel).has_value()
-                          : BuildIdMatches(build_id, LiveBuildId());
+                          : BuildIdMatches(build_id, LiveKernelBuildId());
 }
 
 }  // namespace profconv

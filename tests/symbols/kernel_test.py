@@ -40,6 +40,7 @@ def kallsyms(text: int, module: int = MODULE_AT) -> str:
     return (
         f"{module + 0x40:x} t pcm_write\t[snd_pcm]\n{module:x} t pcm_open\t[snd_pcm]\n"
         f"{text:x} T _text\n{text + 0x100:x} T schedule\n{text + 0x200:x} T _etext\n"
+        f"{text + 0x2000000:x} D _edata\n"
     )
 
 
@@ -53,7 +54,19 @@ class SavedKernelTest(SymbolTest):
         for text in kallsyms(RUN_AT), kallsyms(LINKED_AT + 0x200000, MODULE_AT + 0x7000):
             self.write("saved", text)
             self.assertEqual(self.names("--kallsyms=saved"), [["schedule"], [], ["pcm_write"]])
-        self.assertEqual(self.names("--kallsyms=<(sed 's/$/\\r/' saved | gzip)")[0], ["schedule"])
+        self.assertEqual(self.names("--kallsyms=<(sed 's/$/\\r/' saved | xz)")[0], ["schedule"])
+
+    def test_kallsyms_that_cannot_be_the_kernels(self) -> None:
+        self.write("saved", kallsyms(RUN_AT))
+        hidden = Mapping(0, 2**64 - 1, 0, "[kernel.kallsyms]_text")
+        for mapping, addresses, why in [
+            (kernel_mapping()._replace(limit=RUN_AT + 0x1000000), [0x110], "another size"),
+            (hidden, [-0x1000, 0x110], "elsewhere than the samples"),
+        ]:
+            self.save(profile_of((mapping, [RUN_AT + at for at in addresses])))
+            profile, messages = self.symbolize("--kallsyms=saved")
+            self.assertEqual(names_of(profile), [[]] * len(addresses))
+            self.assertIn(why, messages)
 
     def test_kallsyms_in_perfs_cache(self) -> None:
         self.save(profile_of((kernel_mapping(), [RUN_AT + 0x110])))
