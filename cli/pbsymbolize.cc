@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
       "Adds names, lines and inlined frames to a profile, and keeps all else.",
       "pbsymbolize bare.pb.gz -o named.pb.gz\n"
       "pbsymbolize --debug-dir=symbols --kallsyms=kallsyms.txt < bare.pb.gz > named.pb.gz\n"
-      "pbsymbolize --force --demangle=full named.pb.gz -o full.pb.gz",
+      "pbsymbolize --demangle=full named.pb.gz -o full.pb.gz",
   });
   bool redo = false;
   filter.flags().Add("--force", "also redo the frames that have names", &redo);

@@ -53,6 +53,9 @@ inline constexpr uint64_t kUnknownOffset = uint64_t{1} << 62;
 // The offset for a mapping that starts at the base of its file's image, whose addresses so say
 // nothing of offsets in the file. The Firefox Profiler's are of this kind.
 inline constexpr uint64_t kImageRelative = uint64_t{1} << 61;
+inline bool IsImageRelative(const Mapping& mapping) {
+  return mapping.offset.value() / kImageRelative == 1;
+}
 
 // Whether the mapping is from 0 with no real limit, and so holds the linker's own addresses.
 bool HasLinkedAddresses(const Mapping& mapping);

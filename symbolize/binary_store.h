@@ -16,10 +16,11 @@ struct SearchPaths {
   // With perf's cache in $HOME and the debuginfod settings filled in, as the filters have them.
   static SearchPaths FromEnvironment();
 
-  // Binaries or debug files, matched by build ID, else by name, else taken for the main program.
+  // Binaries or debug files, matched by build ID, else by name. One that matches nothing is taken
+  // for a main program without a build ID, if its code fits.
   std::vector<std::string> binaries;
-  std::string symfs;  // The root of the profiled machine or container.
-  std::vector<std::string> debug_dirs;
+  std::string symfs;                    // The root of the profiled machine or container.
+  std::vector<std::string> debug_dirs;  // Folders, or archives such as `perf archive` writes.
   std::string kallsyms;
   std::string vmlinux;
   std::string jit_dir;  // Where perf-PID.map and jit-PID.dump files are, if they moved.
@@ -60,6 +61,8 @@ class BinaryStore {
   BinaryFinder& finder() { return *finder_; }
 
  private:
+  friend BinaryFinder& FinderOf(BinaryStore& store);
+
   std::unique_ptr<BinaryFinder> finder_;
 };
 

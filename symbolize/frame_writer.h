@@ -28,8 +28,8 @@ struct NamedLocations {
   std::vector<std::string> names;  // For each function of `answers`. Empty for its system name.
 };
 
-// Demangles the names that came with the profile still mangled; with options.force, all that have
-// a mangled system name.
+// Demangles the names that came with the profile still mangled; with options.force or
+// options.restyle, all that have a mangled system name.
 void DemangleFunctions(const SymbolizeOptions& options, Executor& executor, Profile& profile);
 
 // Puts frames into a profile, sharing the functions that it already has.

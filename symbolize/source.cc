@@ -13,6 +13,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "symbolize/frame_writer.h"
+#include "symbolize/reasons.h"
 #include "symbolize/summary.h"
 
 namespace profconv {
@@ -200,8 +201,7 @@ std::vector<Unnamed> ListUnnamed(const Profile& profile, const std::vector<Open>
   for (const Open& entry : open) {
     Unnamed item = {entry.mapping, entry.failure, {}};
     if (profile.mappings.empty() && item.failure.reason == FailureKind::kNone) {
-      item.failure = {FailureKind::kNoSource, "the profile has no memory map",
-                      "pass the program with --binary, or its server with --remote"};
+      item.failure = {FailureKind::kNoSource, "the profile has no memory map", "", kNoMemoryMap};
     }
     item.locations.reserve(entry.locations.size());
     for (const auto& [address, id] : entry.locations) {
@@ -216,13 +216,15 @@ std::vector<Unnamed> ListUnnamed(const Profile& profile, const std::vector<Open>
 
 }  // namespace
 
-absl::Status ApplySources(absl::Span<SymbolSource* const> sources, const SymbolizeOptions& options,
+absl::Status ApplySources(absl::Span<SymbolSource* const> sources,
+                          absl::FunctionRef<absl::Status()> check, const SymbolizeOptions& options,
                           Profile& profile, Diagnostics& diagnostics) {
   Executor executor(options.threads);
   const SourceContext context = {profile, options, executor, diagnostics};
   std::vector<Open> open = FindOpenLocations(profile, options.force);
   std::vector<Job> jobs = GroupByFile(open);
   RunJobs(sources, context, jobs);
+  RETURN_IF_ERROR(check());
   for (const Job& job : jobs) RETURN_IF_ERROR(job.status);
   PassOnMessages(jobs, diagnostics);
   if (options.last_source != nullptr) {

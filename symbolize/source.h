@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "base/concurrency/executor.h"
@@ -49,7 +50,10 @@ class SymbolSource {
 // One call of one of `sources` gets all the mappings of one file, and calls for different files run
 // at once. After them options.last_source, if any, is called once, on the caller's thread, with all
 // that is left.
-absl::Status ApplySources(absl::Span<SymbolSource* const> sources, const SymbolizeOptions& options,
+//
+// `check` is called once `sources` are done. If it fails, the profile stays as it was.
+absl::Status ApplySources(absl::Span<SymbolSource* const> sources,
+                          absl::FunctionRef<absl::Status()> check, const SymbolizeOptions& options,
                           Profile& profile, Diagnostics& diagnostics);
 
 }  // namespace profconv

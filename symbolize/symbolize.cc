@@ -1,19 +1,16 @@
 #include "symbolize/symbolize.h"
 
 #include <mutex>
-#include <set>
 #include <string>
-#include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "profile/mapping_traits.h"
-#include "symbolize/file_source.h"
+#include "symbolize/files/file_source.h"
+#include "symbolize/files/profile_files.h"
 #include "symbolize/jit/jit_source.h"
 #include "symbolize/kernel/kernel_source.h"
-#include "symbolize/kernel/recorded_kernel.h"
 #include "symbolize/locate/binary_finder.h"
+#include "symbolize/reasons.h"
 #include "symbolize/source.h"
 
 namespace profconv {
@@ -51,82 +48,23 @@ class DiagnosticsWithDownloads : public Diagnostics {
   std::mutex mutex_;
 };
 
-// What came of the search for the mappings that have no build ID.
-struct Doubts {
-  std::vector<const Mapping*> replaced;
-  std::set<std::string> presumed;
-};
-
-void Identify(const FileSource& files, Mapping& mapping, Profile& profile, Doubts& doubts) {
-  if (mapping.build_id != 0 || mapping.has_functions) return;
-  const bool is_local = IsThisHost(profile.origin);
-  const MappingKind kind = KindOf(profile, mapping);
-  if (kind == MappingKind::kJit && !is_local) doubts.replaced.push_back(&mapping);
-  if (kind == MappingKind::kKernel) {
-    const std::optional<std::string> build_id = IdentifyKernel(profile, mapping);
-    mapping.build_id = profile.strings.Intern(build_id.value_or(""));
-    if (!build_id) doubts.replaced.push_back(&mapping);
-  }
-  const FoundBinary found = files.Find(&mapping);
-  if (found.binary != nullptr) {
-    if (found.is_presumed) doubts.presumed.emplace(profile.strings[mapping.file]);
-    if (mapping.file != 0) {
-      mapping.build_id = profile.strings.Intern(found.binary->file().build_id());
-    }
-  } else if (found.failure.reason == FailureKind::kWrongFile ||
-             (found.failure.reason != FailureKind::kNone && !is_local)) {
-    doubts.replaced.push_back(&mapping);
-  }
-}
-
-void NotePresumed(const std::set<std::string>& paths, Diagnostics& diagnostics) {
-  if (paths.empty()) return;
-  const std::string others =
-      paths.size() > 1 ? absl::StrCat(" and ", Count(paths.size() - 1, "other file")) : "";
-  diagnostics.Note(Printable(absl::StrCat(
-      *paths.begin(), others, ": no build ID was recorded, and only times and size match; if the ",
-      "profile is of another machine or build, pass its files with --symfs or --binary")));
-}
-
 }  // namespace
-
-absl::Status IdentifyBinaries(Profile& profile, BinaryStore& binaries) {
-  CollectedDiagnostics unread;
-  return IdentifyBinaries(profile, binaries, unread);
-}
-
-absl::Status IdentifyBinaries(Profile& profile, BinaryStore& binaries, Diagnostics& diagnostics) {
-  RETURN_IF_ERROR(binaries.finder().CheckPaths());
-  Doubts doubts;
-  // The main program comes last: a given file is taken for it only if no library has its build ID.
-  for (const bool is_main : {false, true}) {
-    const FileSource files(profile, binaries.finder());
-    for (Mapping& mapping : profile.mappings) {
-      if ((mapping.file == profile.mappings[0].file) != is_main) continue;
-      Identify(files, mapping, profile, doubts);
-    }
-  }
-  // Marks go by path, so none is added before every mapping is judged.
-  for (const Mapping* mapping : doubts.replaced) AddMark(profile, *mapping, Mark::kReplaced);
-  NotePresumed(doubts.presumed, diagnostics);
-  return absl::OkStatus();
-}
 
 absl::Status Symbolize(Profile& profile, BinaryStore& binaries, Diagnostics& diagnostics,
                        const SymbolizeOptions& options) {
   RETURN_IF_ERROR(IdentifyBinaries(profile, binaries, diagnostics));
-  FileSource files(profile, binaries.finder());
-  for (const SharedElf& file : files.unused()) {
-    diagnostics.Warning(Printable(absl::StrCat(
-        file->path(), ": not used, since nothing in the profile has its build ID or its name")));
-  }
-  KernelSource kernel(profile, binaries.finder());
-  JitSource jit(profile, binaries.finder().paths());
-  Debuginfod& debuginfod = binaries.finder().debug_files().debuginfod();
+  BinaryFinder& finder = FinderOf(binaries);
+  const ProfileFiles known(profile, finder);
+  known.WarnOfUnused(diagnostics);
+  FileSource files(known);
+  KernelSource kernel(profile, finder);
+  JitSource jit(profile, binaries.paths());
+  Debuginfod& debuginfod = finder.debug_files().debuginfod();
   DiagnosticsWithDownloads shared(diagnostics, debuginfod);
-  RETURN_IF_ERROR(ApplySources({&files, &kernel, &jit}, options, profile, shared));
+  RETURN_IF_ERROR(ApplySources(
+      {&files, &kernel, &jit}, [&] { return finder.files().Check(); }, options, profile, shared));
   for (const std::string& problem : debuginfod.TakeProblems()) {
-    diagnostics.Warning(Printable(problem));
+    diagnostics.WarningFor(kDebuginfodFailed, Printable(problem));
   }
   return absl::OkStatus();
 }

@@ -4,9 +4,27 @@
 
 #include "base/http/url.h"
 #include "base/status.h"
+#include "symbolize/reasons.h"
 #include "symbolize/remote/remote.h"
 
 namespace profconv::cli {
+namespace {
+
+void AddRemedies(Flags& flags) {
+  flags.AddRemedy(kNoBinary, "pass the profiled file with --binary, or its root with --symfs");
+  flags.AddRemedy(kNoDebugFile,
+                  "install its debug package, pass --debug-dir, or set DEBUGINFOD_URLS");
+  flags.AddRemedy(kNoSplitDwarf, "pass its folder with --debug-dir");
+  flags.AddRemedy(kOtherVdso,
+                  "convert on the profiled machine, or pass its ~/.debug with --debug-dir");
+  flags.AddRemedy(kNoMemoryMap, "pass the program with --binary, or its server with --remote");
+  flags.AddRemedy(kNoLoadAddress, "convert the recording itself with perf_to_profile");
+  flags.AddRemedy(kDebuginfodFailed, "see DEBUGINFOD_URLS");
+  flags.AddRemedy(kNoLlvm, "install LLVM 19's shared library (Debian: libllvm19)");
+  flags.AddRemedy(kNeedsLlvm, "leave out --symbolizer=builtin");
+}
+
+}  // namespace
 
 SymbolFlags::SymbolFlags(Filter& filter) : filter_(filter) {
   Flags& flags = filter.flags();
@@ -15,13 +33,13 @@ SymbolFlags::SymbolFlags(Filter& filter) : filter_(filter) {
                   {{"all", true}, {"none", false}});
   flags.Add("--binary=FILE", "a profiled binary or its debug file (repeatable)", &paths_.binaries);
   flags.Add("--symfs=DIR", "the root of the profiled machine or container", &paths_.symfs);
-  flags.Add("--debug-dir=DIR", "another place for debug files (repeatable)", &paths_.debug_dirs);
+  flags.Add("--debug-dir=DIR", "a folder or archive of binaries and debug files (repeatable)",
+            &paths_.debug_dirs);
   flags.Add("--kallsyms=FILE", "a copy of the profiled /proc/kallsyms", &paths_.kallsyms);
   flags.Add("--vmlinux=FILE", "the profiled kernel, for lines too", &paths_.vmlinux);
   flags.Add("--jit-dir=DIR", "where perf-PID.map and jit-PID.dump files are", &paths_.jit_dir);
   flags.Add("--jit-map=FILE", "the perf map of a profile of one process", &paths_.jit_map);
-  flags.AddChoice("--demangle=STYLE", "short (the default), templates, full or none",
-                  &options_.demangle,
+  flags.AddChoice("--demangle=STYLE", "short (the default), templates, full or none", &demangle_,
                   {{"short", DemangleStyle::kShort},
                    {"templates", DemangleStyle::kTemplates},
                    {"full", DemangleStyle::kFull},
@@ -36,6 +54,7 @@ SymbolFlags::SymbolFlags(Filter& filter) : filter_(filter) {
   flags.Add("--trust-remote", "take its names even if it seems to run another program",
             &trust_remote_);
   http_.Declare(flags);
+  AddRemedies(flags);
 }
 
 absl::Status SymbolFlags::Check() {
@@ -56,6 +75,8 @@ absl::StatusOr<SymbolizeOptions> SymbolFlags::Options(const std::string& own_pag
     ASSIGN_OR_RETURN(server_, NewRemoteSource(remote_.value_or(own_page), remote));
   }
   SymbolizeOptions options = options_;
+  options.demangle = demangle_.value_or(options.demangle);
+  options.restyle = demangle_.has_value();
   options.threads = filter_.threads();
   options.last_source = server_.get();
   return options;

@@ -37,6 +37,7 @@ class SymbolFlags {
   bool enabled_ = true;
   SearchPaths paths_ = SearchPaths::FromEnvironment();
   SymbolizeOptions options_;
+  std::optional<DemangleStyle> demangle_;
   std::optional<BinaryStore> binaries_;
   std::optional<std::string> remote_;
   bool trust_remote_ = false;

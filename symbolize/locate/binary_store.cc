@@ -29,7 +29,7 @@ Number NumberVariable(const char* name, Number otherwise) {
   return absl::SimpleAtoi(Variable(name), &number) ? std::max<Number>(number, 0) : otherwise;
 }
 
-std::string DebuginfodCache(const std::string& home) {
+std::string DebuginfodCachePath(const std::string& home) {
   if (std::string given = Variable("DEBUGINFOD_CACHE_PATH"); !given.empty()) return given;
   std::string old = home + "/.debuginfod_client_cache";
   if (!home.empty() && access(old.c_str(), F_OK) == 0) return old;
@@ -54,7 +54,10 @@ void ReadDebuginfodSettings(SearchPaths& paths) {
   }
   const std::string headers = ReadRegularFile(Variable("DEBUGINFOD_HEADERS_FILE")).value_or("");
   for (const absl::string_view line : absl::StrSplit(headers, '\n', absl::SkipWhitespace())) {
-    http.headers.emplace_back(absl::StripAsciiWhitespace(line));
+    // As for elfutils, a line that is no "Name: value" is a comment.
+    const absl::string_view header = absl::StripAsciiWhitespace(line);
+    const size_t colon = header.find(':');
+    if (colon > 0 && colon < header.find_first_of("# \t")) http.headers.emplace_back(header);
   }
 }
 
@@ -65,7 +68,7 @@ SearchPaths SearchPaths::FromEnvironment() {
   const std::string home = Variable("HOME");
   paths.perf_cache = Variable("PERF_BUILDID_DIR");
   if (paths.perf_cache.empty() && !home.empty()) paths.perf_cache = home + "/.debug";
-  paths.debuginfod_cache = DebuginfodCache(home);
+  paths.debuginfod_cache = DebuginfodCachePath(home);
   ReadDebuginfodSettings(paths);
   return paths;
 }
@@ -78,5 +81,7 @@ const SearchPaths& BinaryStore::paths() const { return finder_->paths(); }
 absl::Status BinaryStore::CheckPaths() { return finder_->CheckPaths(); }
 void BinaryStore::PreloadKernelSymbols() { finder_->LiveKallsyms(); }
 FoundBinary BinaryStore::Find(const RecordedFile& recorded) { return finder_->Find(recorded); }
+
+BinaryFinder& FinderOf(BinaryStore& store) { return *store.finder_; }
 
 }  // namespace profconv

@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/io/file.h"
+#include "base/text.h"
 #include "symbolize/native/elf/elf_file.h"
 
 namespace profconv {
@@ -101,7 +102,7 @@ std::vector<std::string> LiveProcesses::DeletedFiles(absl::string_view path) {
         const size_t rights = line.find(' ') + 1;
         const size_t name = line.find('/');
         if (name == absl::string_view::npos || line.substr(rights, 3) != "r-x") continue;
-        std::vector<std::string>& ways = deleted_[std::string(line.substr(name))];
+        std::vector<std::string>& ways = deleted_[ToValidUtf8(line.substr(name))];
         // map_files needs privilege, and exe serves only for the main program.
         ways.push_back(
             absl::StrCat(process, "/map_files/", MapFileName(line.substr(0, rights - 1))));
@@ -109,7 +110,7 @@ std::vector<std::string> LiveProcesses::DeletedFiles(absl::string_view path) {
       }
     }
   });
-  const auto found = deleted_.find(std::string(path));
+  const auto found = deleted_.find(ToValidUtf8(path));
   return found == deleted_.end() ? std::vector<std::string>() : found->second;
 }
 

@@ -2,14 +2,22 @@
 
 #include <fcntl.h>
 #include <linux/fs.h>
+#include <linux/magic.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/utsname.h>
 
-#include "absl/strings/strip.h"
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/match.h"
 #include "base/io/file.h"
+#include "base/path.h"
 #include "profile/builder.h"
 #include "profile/mapping_traits.h"
+#include "symbolize/locate/paths.h"
+#include "symbolize/native/elf/elf_file.h"
 
 namespace profconv {
 namespace {
@@ -20,50 +28,54 @@ int64_t Nanos(const statx_timestamp& time) {
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * kSecond + time.tv_nsec);
 }
 
-// Packages and images date their files in whole seconds, and long before they are installed. A time
-// with a fraction comes from writing the file, or from a copy that kept it.
-bool HasOwnTime(const FileFacts& file) { return file.modified % kSecond != 0; }
-
-// perf links files into its cache, and a new link changes a file's status time too.
-bool WasTouchedAfter(const FileFacts& file, int64_t time) {
-  return file.changed > time && file.links == 1;
-}
-
-// A copy is younger than the recording and keeps its original's time. A file that is older than the
-// recording and was moved here since is another file.
-bool MayBeCopy(const FileFacts& file, int64_t start, int64_t end) {
-  return file.born > end && file.modified <= start && HasOwnTime(file);
-}
-
-bool HasGenerations(const RecordedFile& recorded, const FileFacts& file) {
-  return recorded.inode_generation != 0 && file.generation != 0;
+// A package manager dates its files in whole seconds, and replaces them by new inodes. Their status
+// still changes often, since perf links them into its cache.
+bool IsPackaged(absl::string_view path, const FileFacts& file) {
+  const auto folders = {"/usr/lib", "/usr/bin/", "/usr/sbin/", "/lib/",
+                        "/lib32/",  "/lib64/",   "/bin/",      "/sbin/"};
+  return file.modified % kSecond == 0 &&
+         std::any_of(folders.begin(), folders.end(),
+                     [&](const char* folder) { return absl::StartsWith(path, folder); });
 }
 
 }  // namespace
 
 RecordedFile RecordedFile::Of(const Profile& profile, const Mapping& mapping) {
-  RecordedFile file;
-  file.path = std::string(profile.strings[mapping.file]);
-  file.build_id = std::string(profile.strings[mapping.build_id]);
-  if (file.build_id.find_first_not_of('0') == std::string::npos) file.build_id.clear();
-  file.inode = mapping.inode;
-  file.inode_generation = mapping.inode_generation;
-  file.origin = profile.origin;
-  // A profile.proto keeps the host only as a comment, and a merged one has several.
-  for (const absl::string_view host : CommentValues(profile, "host: ")) {
-    if (IsThisHost(file.origin)) file.origin.host = std::string(host);
+  return RecordedFiles(profile).Of(mapping);
+}
+
+RecordedFiles::RecordedFiles(const Profile& profile) : profile_(profile) {
+  common_.origin = {profile.origin.host, profile.origin.written_nanos};
+  for (const std::string& host : profile.origin.other_hosts) {
+    if (IsThisHost(common_.origin)) common_.origin.host = host;
   }
   if (profile.time_nanos > 0) {
     // The input's own time is only a bound, since copying it makes that later.
     const int64_t end = SaturatingAdd(profile.time_nanos, profile.duration_nanos);
-    int64_t& written = file.origin.written_nanos;
+    int64_t& written = common_.origin.written_nanos;
     if (written == 0 || end < written) written = end;
-    file.started_nanos = profile.time_nanos;
+    common_.started_nanos = profile.time_nanos;
   }
+  // One long comment may be listed many times.
+  for (const StringId id :
+       absl::flat_hash_set<StringId>(profile.comments.begin(), profile.comments.end())) {
+    if (const auto path = MarkedFile(profile.strings[id], Mark::kReplaced)) replaced_.insert(*path);
+  }
+}
+
+RecordedFile RecordedFiles::Of(const Mapping& mapping) const {
+  RecordedFile file = common_;
+  file.path = std::string(profile_.strings[mapping.file]);
+  file.build_id = std::string(profile_.strings[mapping.build_id]);
+  if (file.build_id.find_first_not_of('0') == std::string::npos) file.build_id.clear();
+  file.inode = mapping.inode;
+  file.inode_generation = mapping.inode_generation;
   file.offset = mapping.offset;
-  file.size = mapping.limit - mapping.start;
+  if (!HasLinkedAddresses(mapping) && !IsImageRelative(mapping)) {
+    file.size = mapping.limit - mapping.start;
+  }
   file.is_32_bit = mapping.limit.value() <= UINT32_MAX;
-  file.is_replaced = file.build_id.empty() && HasMark(profile, mapping, Mark::kReplaced);
+  file.is_replaced = file.build_id.empty() && replaced_.contains(file.path);
   return file;
 }
 
@@ -76,65 +88,67 @@ std::optional<FileFacts> FileFacts::Of(const std::string& path) {
   }
   FileFacts facts;
   facts.inode = info.stx_ino;
-  facts.links = info.stx_nlink;
   facts.modified = Nanos(info.stx_mtime);
   facts.changed = Nanos(info.stx_ctime);
   if ((info.stx_mask & STATX_BTIME) != 0) facts.born = Nanos(info.stx_btime);
   uint32_t generation[2] = {};  // Declared as a long, but file systems write an int.
   if (ioctl(fd->get(), FS_IOC_GETVERSION, generation) == 0) facts.generation = generation[0];
+  struct statfs system = {};
+  facts.is_on_overlay = fstatfs(fd->get(), &system) == 0 && system.f_type == OVERLAYFS_SUPER_MAGIC;
   return facts;
 }
 
-std::vector<absl::string_view> CommentValues(const Profile& profile, absl::string_view prefix) {
-  std::vector<absl::string_view> values;
-  for (const StringId id : profile.comments) {
-    absl::string_view comment = profile.strings[id];
-    if (absl::ConsumePrefix(&comment, prefix)) values.push_back(comment);
-  }
-  return values;
+bool HasLoadAddress(const Mapping& mapping) { return mapping.offset.value() / kUnknownOffset != 1; }
+
+std::vector<absl::string_view> CommentValues(const Profile& profile, absl::string_view) {
+  return {profile.origin.kernel_releases.begin(), profile.origin.kernel_releases.end()};
 }
 
-bool HasLoadAddress(const Mapping& mapping) { return mapping.offset.value() / kUnknownOffset != 1; }
+bool CameDuringRecording(const RecordedFile& recorded, const FileFacts&) {
+  return ListedIdIsOfAnother(recorded);
+}
 
 bool IsThisHost(const Origin& origin) {
   utsname names = {};
   return origin.host.empty() || (uname(&names) == 0 && origin.host == names.nodename);
 }
 
-Likeness Compare(const RecordedFile& recorded, const FileFacts& file, bool on_recording_host) {
-  const int64_t end = recorded.origin.written_nanos;
-  const int64_t start = recorded.started_nanos != 0 ? recorded.started_nanos : end;
-  if (end != 0 && file.modified > end) return Likeness::kOther;
-  // `cp -p` may have filled it with an older build.
-  const bool is_touched = end != 0 && WasTouchedAfter(file, end);
-
+bool HasRecordedInode(const RecordedFile& recorded, const FileFacts& file) {
+  // An overlay file system may put the number of a layer into the high bits.
+  if (recorded.inode == 0 || static_cast<uint32_t>(recorded.inode ^ file.inode) != 0) return false;
   // A file system gives a deleted file's number to the next new one.
-  const bool is_reused = HasGenerations(recorded, file)
-                             ? file.generation != recorded.inode_generation
-                             : end != 0 && file.born > end;
-  if (recorded.inode != 0 && recorded.inode == file.inode && !is_reused) {
-    return is_touched && HasOwnTime(file) ? Likeness::kLikely : Likeness::kSame;
+  if (recorded.inode_generation != 0 && file.generation != 0) {
+    return file.generation == recorded.inode_generation;
   }
-  if (!on_recording_host) return Likeness::kOther;
-  if (recorded.inode == 0) {
-    if (end == 0 || file.changed <= end) return Likeness::kSame;
-    const bool was_only_linked = !is_touched && file.born <= end && HasOwnTime(file);
-    return was_only_linked || MayBeCopy(file, end, end) ? Likeness::kLikely : Likeness::kOther;
-  }
-  // An overlay shows another inode for a file that was in place all along.
-  const bool is_plausible = end != 0 && (file.changed <= start || MayBeCopy(file, start, end));
-  return is_plausible ? Likeness::kLikely : Likeness::kOther;
+  return recorded.origin.written_nanos == 0 || file.born <= recorded.origin.written_nanos;
 }
 
-bool CameDuringRecording(const RecordedFile& recorded, const FileFacts& file) {
-  const bool is_another =
-      recorded.inode != file.inode ||
-      (HasGenerations(recorded, file) && recorded.inode_generation != file.generation);
-  const auto is_during = [&](int64_t time) {
-    return recorded.started_nanos < time && time <= recorded.origin.written_nanos;
-  };
-  return recorded.inode != 0 && recorded.started_nanos != 0 && is_another &&
-         (is_during(file.modified) || (file.links == 1 && is_during(file.changed)));
+bool IsUnchanged(const RecordedFile& recorded, const FileFacts& file) {
+  const int64_t end = recorded.origin.written_nanos;
+  if (recorded.inode != 0 ? !HasRecordedInode(recorded, file) : !IsThisHost(recorded.origin)) {
+    return false;
+  }
+  if (end == 0) return true;
+  const bool was_there = recorded.inode != 0 || (file.born != 0 && file.born <= end);
+  return file.modified <= end &&
+         (file.changed <= end || (was_there && IsPackaged(recorded.path, file)));
+}
+
+bool ListedIdIsOfAnother(const RecordedFile& recorded) {
+  if (recorded.inode == 0 || recorded.build_id.empty() || !IsThisHost(recorded.origin))
+    return false;
+  const std::string path = SpellingOnDisk(std::string(WithoutDeleted(recorded.path)));
+  const std::optional<FileFacts> file = FileFacts::Of(path);
+  if (!file || HasRecordedInode(recorded, *file)) return false;
+  // When perf links an image's file into its cache, the overlay copies it to another inode, which
+  // perf then records and stat does not show.
+  if (file->is_on_overlay && IsPackaged(path, *file)) return false;
+  const int64_t end = recorded.origin.written_nanos;
+  // perf cannot have read a file that came later. Its status time tells nothing, since perf links
+  // it.
+  if (end != 0 && std::max(file->born, file->modified) > end) return false;
+  const SharedElf there = OpenElfOrNull(path);
+  return there != nullptr && BuildIdMatches(recorded.build_id, there->build_id());
 }
 
 }  // namespace profconv

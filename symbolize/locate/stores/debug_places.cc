@@ -1,4 +1,4 @@
-#include "symbolize/locate/debug_places.h"
+#include "symbolize/locate/stores/debug_places.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/path.h"
+#include "profile/mapping_traits.h"
 #include "symbolize/locate/paths.h"
 
 namespace profconv {
@@ -25,6 +26,23 @@ std::string RealPath(const std::string& path) {
 // "ROOT/.build-id/ab/cdef".
 std::string InBuildIdTree(absl::string_view root, absl::string_view id) {
   return absl::StrCat(root, "/.build-id/", id.substr(0, 2), "/", id.substr(2));
+}
+
+// Microsoft's layout, "ROOT/NAME/ID/NAME". The ID of a PDB is in upper case. That of a PE file is a
+// time stamp in upper case, and a size in lower case.
+void AddInSymbolStore(absl::string_view root, absl::string_view name, absl::string_view id,
+                      std::vector<std::string>& paths) {
+  constexpr size_t kTimeDigits = 8;
+  if (id.size() <= kTimeDigits) return;
+  const std::string mixed =
+      absl::StrCat(absl::AsciiStrToUpper(id.substr(0, kTimeDigits)), id.substr(kTimeDigits));
+  for (const std::string& folder : {absl::AsciiStrToUpper(id), mixed}) {
+    paths.push_back(absl::StrCat(root, "/", name, "/", folder, "/", name));
+  }
+}
+
+std::string InDsym(absl::string_view bundle, absl::string_view name) {
+  return absl::StrCat(bundle, ".dSYM/Contents/Resources/DWARF/", name);
 }
 
 }  // namespace
@@ -71,7 +89,53 @@ std::vector<std::string> DebugPlaces::ByBuildId(absl::string_view build_id,
   }
   for (const std::string& root : paths_.debug_dirs) {
     for (const char* end : {"", ".debug"}) paths.push_back(absl::StrCat(root, "/", name, end));
+    paths.push_back(InDsym(absl::StrCat(root, "/", name), name));
+    for (const std::string& id : BuildIdSpellings(build_id)) {
+      AddInSymbolStore(root, name, id, paths);
+      AddInSymbolStore(root, PdbNameOf(name), id, paths);
+    }
   }
+  return paths;
+}
+
+std::vector<std::string> DebugPlaces::OfForeign(const std::string& path,
+                                                absl::string_view recorded_path,
+                                                const ForeignFile::Image& image) const {
+  std::vector<std::string> paths;
+  if (const absl::string_view pdb = BinaryName(image.pdb_path); !pdb.empty()) {
+    paths = {absl::StrCat(FolderPrefix(path), pdb), image.pdb_path};
+    for (const std::string& root : paths_.debug_dirs) {
+      paths.push_back(absl::StrCat(root, "/", pdb));
+      AddInSymbolStore(root, pdb, image.id, paths);
+    }
+  }
+  // A dSYM lies beside its binary, or beside a bundle that holds it.
+  for (absl::string_view bundle = path; !bundle.empty() && bundle != ".";
+       bundle = FolderOf(bundle)) {
+    paths.push_back(InDsym(bundle, BaseName(path)));
+  }
+  for (std::string& other : ByBuildId(image.id, BinaryName(recorded_path))) {
+    paths.push_back(std::move(other));
+  }
+  return paths;
+}
+
+std::vector<std::string> DebugPlaces::OfGsym(const std::string& path,
+                                             absl::string_view recorded_path) const {
+  std::vector<std::string> paths = {path + ".gsym"};
+  for (const std::string& root : paths_.debug_dirs) {
+    paths.push_back(absl::StrCat(root, "/", BinaryName(recorded_path), ".gsym"));
+  }
+  return paths;
+}
+
+std::vector<std::string> DebugPlaces::ByName(absl::string_view name) {
+  std::vector<std::string> paths = debug_dirs_.WithName(name);
+  for (std::string& path : debug_dirs_.WithName(absl::StrCat(name, ".debug"))) {
+    paths.push_back(std::move(path));
+  }
+  // The index may have stopped short of it.
+  for (const std::string& root : paths_.debug_dirs) paths.push_back(absl::StrCat(root, "/", name));
   return paths;
 }
 
@@ -100,7 +164,7 @@ std::vector<std::string> DebugPlaces::ByLink(const ElfFile& binary, absl::string
 std::vector<std::string> DebugPlaces::ByScan(absl::string_view build_id) {
   std::vector<std::string> paths;
   for (const std::string& id : BuildIdSpellings(build_id)) {
-    for (std::string& path : debug_dirs_.Find(id)) paths.push_back(std::move(path));
+    for (std::string& path : debug_dirs_.WithId(id)) paths.push_back(std::move(path));
   }
   return paths;
 }
@@ -155,6 +219,7 @@ std::vector<std::string> DebugPlaces::OfKallsyms(absl::string_view build_id) con
     for (const std::string& root : roots) {
       paths.push_back(absl::StrCat(root, "/[kernel.kallsyms]/", id, "/kallsyms"));
     }
+    if (const auto unpacked = files_.tarballs().KallsymsOf(id)) paths.push_back(*unpacked);
   }
   return paths;
 }
