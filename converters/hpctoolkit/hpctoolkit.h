@@ -12,6 +12,7 @@
 #include "base/diagnostics.h"
 #include "base/input.h"
 #include "profile/profile.h"
+#include "symbolize/demangle_style.h"
 
 namespace profconv {
 
@@ -46,6 +47,9 @@ struct HpctoolkitOptions {
 
   // If empty, all ranks.
   std::vector<RankRange> ranks;
+
+  // How much to keep of C++ names. `system_name` has all that the database does.
+  DemangleStyle demangle = DemangleStyle::kShort;
 };
 
 // Converts what hpcprof wrote: a database of version 4 or of XML 2.x. The input is its directory,

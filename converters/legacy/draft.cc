@@ -30,7 +30,9 @@ size_t Draft::AddSample(absl::Span<const LocationId> stack, absl::Span<const int
 Line Draft::MakeLine(absl::string_view name, absl::string_view system_name, absl::string_view file,
                      int64_t line) {
   StringTable& strings = profile_.strings;
-  const Function function = {strings.Intern(name), strings.Intern(system_name),
+  // pprof takes a name that equals its system name for mangled, and erases its brackets.
+  const Function function = {strings.Intern(name),
+                             system_name == name ? 0 : strings.Intern(system_name),
                              strings.Intern(file)};
   return {builder_.AddFunction(function), line};
 }

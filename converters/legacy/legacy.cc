@@ -8,12 +8,14 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "converters/legacy/names/drop_frames.h"
 #include "converters/legacy/names/raw_symbols.h"
 #include "converters/legacy/probe.h"
 #include "converters/legacy/readers/formats.h"
 #include "converters/legacy/scanner.h"
 #include "converters/reader.h"
 #include "profile/mapping_traits.h"
+#include "profile/merge.h"
 
 namespace profconv {
 namespace legacy {
@@ -109,13 +111,34 @@ absl::Status Convert(Conversion& conversion) {
     header = FindHeader(conversion.source);  // The marker line does not tell what follows it.
   }
   RETURN_IF_ERROR(ReadBody(conversion, header));
-  RETURN_IF_ERROR(conversion.source.Finish());
   if (conversion.is_raw_dump) {
     symbols.Apply(conversion, header.cpu || header.text == TextKind::kThreadz);
   }
+  KeepRuntimeCallers(conversion.profile);
   MapNamedLocations(conversion.profile, symbols.binary());
   DescribeNamedMappings(conversion.profile);
   return absl::OkStatus();
+}
+
+absl::StatusOr<Profile> ConvertNext(Source& source, const Input& input,
+                                    const LegacyOptions& options) {
+  Conversion conversion(source, input.path(), options);
+  RETURN_IF_ERROR(Convert(conversion));
+  return std::move(conversion.profile);
+}
+
+// Adds the profiles that follow `first`, as cat joins them.
+absl::StatusOr<Profile> SumJoined(Profile first, Source& source, const Input& input,
+                                  Diagnostics& diagnostics, const LegacyOptions& options) {
+  Merger merger;
+  RETURN_IF_ERROR(merger.Add(std::move(first), absl::StrCat(input.name(), ", profile 1")));
+  uint64_t count = 1;
+  do {
+    ASSIGN_OR_RETURN(Profile next, ConvertNext(source, input, options));
+    RETURN_IF_ERROR(merger.Add(std::move(next), absl::StrCat(input.name(), ", profile ", ++count)));
+  } while (source.StartNextProfile());
+  source.Note(absl::StrCat("holds ", count, " profiles, which were summed"));
+  return std::move(merger).Finish(diagnostics);
 }
 
 }  // namespace
@@ -124,10 +147,15 @@ absl::Status Convert(Conversion& conversion) {
 absl::StatusOr<Profile> ConvertLegacy(Input& input, Diagnostics& diagnostics,
                                       const LegacyOptions& options) {
   RETURN_IF_ERROR(legacy::CheckFormat(input));
-  legacy::Conversion conversion(input, diagnostics, options);
-  conversion.profile.origin.written_nanos = input.modified_nanos();
-  RETURN_IF_ERROR(legacy::Convert(conversion));
-  return std::move(conversion.profile);
+  legacy::Source source(input, diagnostics);
+  ASSIGN_OR_RETURN(Profile profile, legacy::ConvertNext(source, input, options));
+  if (source.StartNextProfile()) {
+    ASSIGN_OR_RETURN(profile,
+                     legacy::SumJoined(std::move(profile), source, input, diagnostics, options));
+  }
+  RETURN_IF_ERROR(source.Finish());
+  profile.origin.written_nanos = input.modified_nanos();
+  return profile;
 }
 
 }  // namespace profconv

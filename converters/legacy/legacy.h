@@ -4,6 +4,7 @@
 #include "absl/status/statusor.h"
 #include "base/diagnostics.h"
 #include "base/input.h"
+#include "converters/count_type.h"
 #include "profile/profile.h"
 #include "symbolize/demangle_style.h"
 
@@ -13,7 +14,8 @@ struct LegacyOptions {
   // Keeps the threads of a jemalloc or threadz profile apart, as `thread` and `thread_name`.
   bool thread_labels = false;
 
-  // Multiplies the rows of "--- mutex:" by the sampling period. Current Go has already done that.
+  // Multiplies the rows of "--- mutex:" by the sampling period. Go has done that since 1.20.
+  // Without this they are multiplied only if the period does not divide some count.
   bool scale_mutex = false;
 
   // Takes the frames of Go's allocator out of its heap profile, as Go's own profile.proto does. The
@@ -23,11 +25,16 @@ struct LegacyOptions {
 
   // How much to keep of the C++ names that a file holds in demangled form.
   DemangleStyle demangle = DemangleStyle::kShort;
+
+  // What a raw dump of a local file counts. Every other profile says that itself.
+  CountType type;
 };
 
 // Converts a profile in any of the formats that came before profile.proto, which it tells apart by
 // content: docs/formats/legacy.md lists them. The result has run-time addresses, the file's memory
 // map and the names that the file holds; give it to Symbolize for the rest.
+//
+// Profiles that were joined in one file are summed.
 //
 // A bad row is a warning, and so is a file that is cut short: each gives all that is whole.
 absl::StatusOr<Profile> ConvertLegacy(Input& input, Diagnostics& diagnostics,

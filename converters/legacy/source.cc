@@ -23,7 +23,10 @@ std::string Quote(absl::string_view line) {
 }  // namespace
 
 bool Source::NextLine(absl::string_view& line) {
+  if (has_next_profile_) return false;
   if (!std::exchange(is_unread_, false)) {
+    has_next_profile_ = !has_ended_ && StartsBinaryProfile();
+    if (has_next_profile_) return false;
     has_ended_ = has_ended_ || !ReadLine();
     if (has_ended_) return false;
     line_ = absl::StripAsciiWhitespace(line_);
@@ -56,14 +59,14 @@ void Source::Consume(size_t size) {
 
 void Source::Reject(absl::string_view expected) {
   if (KindOfHeader(line_)) {
-    has_ended_ = true;
-    diagnostics_.Warning(absl::StrCat(
-        Place(), ": a second profile starts here and is left out; convert it alone and pbmerge"));
+    has_next_profile_ = is_unread_ = true;
   } else if (++rejected_ <= kMaxRejectionsShown) {
     diagnostics_.Warning(
         absl::StrCat(Place(), ": skipped ", Quote(line_), ": expected ", expected));
   }
 }
+
+bool Source::StartNextProfile() { return std::exchange(has_next_profile_, false); }
 
 void Source::Warning(absl::string_view message) {
   diagnostics_.Warning(absl::StrCat(input_.name(), ": ", message));
@@ -71,6 +74,10 @@ void Source::Warning(absl::string_view message) {
 
 void Source::Note(absl::string_view message) {
   diagnostics_.Note(absl::StrCat(input_.name(), ": ", message));
+}
+
+void Source::NoteFor(const Reason& reason, absl::string_view message) {
+  diagnostics_.NoteFor(reason, absl::StrCat(input_.name(), ": ", message));
 }
 
 absl::Status Source::Error(absl::string_view problem) const {
@@ -88,6 +95,11 @@ absl::Status Source::Finish() {
   if (!absl::IsDataLoss(fault_)) return fault_;
   diagnostics_.Warning(absl::StrCat(fault_.message(), "; what is whole was kept"));
   return absl::OkStatus();
+}
+
+bool Source::StartsBinaryProfile() {
+  const absl::string_view next = Peek(1);
+  return !next.empty() && next[0] == '\0' && CpuHeader::Parse(Peek(CpuHeader::kMaxSize));
 }
 
 bool Source::ReadLine() {

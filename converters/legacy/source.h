@@ -10,6 +10,7 @@
 #include "base/diagnostics.h"
 #include "base/input.h"
 #include "base/io/line_reader.h"
+#include "base/reason.h"
 
 namespace profconv::legacy {
 
@@ -34,13 +35,18 @@ class Source {
   void Consume(size_t size);
   uint64_t position() const { return input_.position(); }
 
-  // Warns that the last line is left out. If it is the header of another profile, so is the rest.
+  // Warns that the last line is left out. But the header of another profile looks like the end of
+  // the input, as that of a binary one does, until StartNextProfile.
   void Reject(absl::string_view expected);
   bool has_rejected() const { return rejected_ > 0; }
+
+  // Gives false if the input has really ended.
+  bool StartNextProfile();
 
   // These name the input.
   void Warning(absl::string_view message);
   void Note(absl::string_view message);
+  void NoteFor(const Reason& reason, absl::string_view message);
 
   // For content that nothing can be read without. It names the last line, if the input is text.
   absl::Status Error(absl::string_view problem) const;
@@ -52,6 +58,7 @@ class Source {
   absl::Status Finish();
 
  private:
+  bool StartsBinaryProfile();
   bool ReadLine();
   std::string Place() const;
   void ShowProgress();
@@ -62,6 +69,7 @@ class Source {
   absl::string_view line_;
   bool is_unread_ = false;
   bool has_ended_ = false;
+  bool has_next_profile_ = false;
   bool has_binary_ = false;  // Line numbers then mean nothing to the user.
   uint64_t rejected_ = 0;
   uint32_t reads_ = 0;

@@ -66,8 +66,9 @@ class NamesTest(support.TestCase):
     def test_system_names_are_as_stored(self) -> None:
         names = {
             "read [libc.so.6]": "read",
-            "f(int) [clone .cold]": "f(int) [clone .cold]",
-            "ns::g<int>(double&)": "ns::g<int>(double&)",
+            "f(int) [clone .cold]": "f",
+            "ns::g<int>(double&)": "ns::g",
+            "ns::T::operator()(int) const [libc.so.6]": "ns::T::operator()",
             "_ZN2ns6kernelEPd": "ns::kernel",
             "<gpu kernel>": "[gpu kernel]",
             "<unknown procedure>": "[unknown procedure in libc.so.6]",

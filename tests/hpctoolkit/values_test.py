@@ -59,6 +59,16 @@ class MetricsTest(support.TestCase):
             self.assertEqual(profile.default_sample_type, "GKER:BLKS_ACUMU")
             self.refuses(write(run), "no metric GKERN", "GPUOP", flags="--metric=GKERN")
 
+    def test_time_off_the_processor_is_the_default_only_if_it_is_alone(self) -> None:
+        for metrics, default in [
+            (["BLOCKTIME (sec)", "cycles"], "cycles"),
+            (["BLOCKTIME (sec)", "perf::cache-misses"], "perf::cache-misses"),
+            (["OMP_IDLE (sec)", "REALTIME (sec)"], "REALTIME"),
+            (["BLOCKTIME (sec)"], "BLOCKTIME"),
+        ]:
+            profile = self.convert(version4.write(one_of_each(dict.fromkeys(metrics, 1))))
+            self.assertEqual(profile.default_sample_type, default)
+
     def test_metrics_that_differ_only_in_unit_stay_apart(self) -> None:
         profile = self.convert(version4.write(one_of_each({"X (sec)": 1, "X (B)": 2})))
         self.assertEqual(profile.sample_types, [("X", "nanoseconds"), ("X (B)", "bytes")])

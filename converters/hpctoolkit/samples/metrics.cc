@@ -45,6 +45,13 @@ bool IsCost(absl::string_view name) {
   return !absl::StrContains(name, "_ACUMU") && !absl::StartsWith(name, "GSAMP:PER");
 }
 
+// Time off the processor: in the kernel's queues, for a GPU, or for other threads.
+bool IsWaiting(absl::string_view name) {
+  const std::string upper = absl::AsciiStrToUpper(name);
+  return absl::StrContains(upper, "BLOCKTIME") || absl::StrContains(upper, "IDLE") ||
+         absl::StrContains(upper, "WAIT") || absl::StartsWith(upper, "GSYNC");
+}
+
 // By name. Of metrics that differ only in their units, the later ones keep those in their names.
 std::map<std::string, SampleType> AllSampleTypes(absl::Span<const Metric> metrics) {
   std::map<std::string, SampleType> types;
@@ -89,6 +96,7 @@ absl::StatusOr<std::vector<SampleType>> ChooseSampleTypes(absl::Span<const Metri
 StringId LikeliestSampleType(const Profile& profile) {
   const auto distance = [&](const ValueType& type) {
     const absl::string_view name = profile.strings[type.type];
+    if (IsWaiting(name)) return 6;
     // GPUOP is the sum of the other GPU times, whose names all start with its letter.
     if (profile.strings[type.unit] == "nanoseconds") {
       return name == "GPUOP" ? 2 : absl::StartsWith(name, "G") ? 3 : name == "CPUTIME" ? 0 : 1;

@@ -1,5 +1,6 @@
 #include "converters/hpctoolkit/samples/names.h"
 
+#include <optional>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -8,6 +9,7 @@
 #include "absl/strings/strip.h"
 #include "base/path.h"
 #include "symbolize/demangle/demangle.h"
+#include "symbolize/demangle/printed_names.h"
 
 namespace profconv::hpctoolkit {
 namespace {
@@ -45,7 +47,7 @@ bool IsSourceFile(absl::string_view file) {
          !absl::StartsWith(file, "~unknown-file~") && !(file.front() == '[' && file.back() == ']');
 }
 
-std::string ProcedureName(const Tree& tree, const Procedure& procedure) {
+std::string ProcedureName(const Tree& tree, const Procedure& procedure, DemangleStyle style) {
   Place place = procedure.start;
   absl::string_view name = WithoutModule(tree.strings[procedure.name], tree.strings[place.module]);
   if (name.empty() || absl::ConsumePrefix(&name, "<unknown procedure>") ||
@@ -61,7 +63,8 @@ std::string ProcedureName(const Tree& tree, const Procedure& procedure) {
     return absl::StrCat("[", name.substr(1, name.size() - 2), "]");
   }
   // hpcprof demangles most names, but not all of those in GPU binaries.
-  return Demangle(name, DemangleStyle::kShort);
+  if (std::optional<std::string> demangled = TryDemangle(name, style)) return *demangled;
+  return ShortenCppName(name, style);
 }
 
 std::string LoopName(const Tree& tree, const Place& loop, absl::string_view procedure) {

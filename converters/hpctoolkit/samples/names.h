@@ -7,6 +7,7 @@
 
 #include "absl/strings/string_view.h"
 #include "converters/hpctoolkit/tree.h"
+#include "symbolize/demangle_style.h"
 
 namespace profconv::hpctoolkit {
 
@@ -14,7 +15,7 @@ namespace profconv::hpctoolkit {
 bool IsSourceFile(absl::string_view file);
 
 // The name to show for a procedure. One that the database lacks is made from the place.
-std::string ProcedureName(const Tree& tree, const Procedure& procedure);
+std::string ProcedureName(const Tree& tree, const Procedure& procedure, DemangleStyle style);
 
 // "loop at solver.c:12". Without a line it is named by its address, or else after its procedure.
 std::string LoopName(const Tree& tree, const Place& loop, absl::string_view procedure);

@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "converters/hpctoolkit/reasons.h"
 #include "converters/hpctoolkit/samples/metrics.h"
 #include "converters/hpctoolkit/samples/own_costs.h"
 #include "converters/hpctoolkit/samples/sample_values.h"
@@ -34,7 +35,7 @@ class Converter : public ValueSink {
         options_(options),
         diagnostics_(diagnostics),
         own_costs_(database.tree()),
-        stacks_(database.tree(), folder, options.detail, builder_),
+        stacks_(database.tree(), folder, options, builder_),
         values_(std::move(types), profile_),
         types_by_metric_(database.metrics().size()),
         last_samples_(database.tree().contexts.size()) {
@@ -82,8 +83,10 @@ class Converter : public ValueSink {
       const uint64_t words =
           stacks_.work() + 2 * profile_.samples.size() * profile_.samples.width();
       if (words > kFreeWords + kWordsPerValue * values_read_) {
-        return BadInput(name_, "has stacks so deep, or metrics so many, that the profile would be ",
-                        "over 256 MiB and hundreds of times its size; keep less with --metric");
+        return Because(
+            kTooManyValues,
+            BadInput(name_, "has stacks so deep, or metrics so many, that the profile would be ",
+                     "over 256 MiB and hundreds of times its size"));
       }
     }
     diagnostics_.Progress("reading values", values_read_ * sizeof(double), 0);
@@ -120,7 +123,7 @@ class Converter : public ValueSink {
     if (!only_summed.empty()) {
       absl::Status lack =
           BadInput(name_, "has only the sum over all ranks of ", absl::StrJoin(only_summed, ", "),
-                   "; for --rank, give a directory that hpcprof-mpi --metric-db yes made");
+                   "; to choose ranks, give a directory that hpcprof-mpi --metric-db yes made");
       if (!any_from_threads) return lack;
       diagnostics_.Warning(lack.message());
     }
@@ -135,10 +138,12 @@ class Converter : public ValueSink {
   absl::Status CheckRanks() const {
     if (options_.ranks.empty() || kept_a_thread_) return absl::OkStatus();
     if (ranks_seen_.first > ranks_seen_.second) {
-      return BadInput(name_, "has no ranks, since the program did not use MPI; leave out --rank");
+      return Because(kNoSuchRanks,
+                     BadInput(name_, "has no ranks, since the program did not use MPI"));
     }
-    return BadInput(name_, "has none of the ranks that --rank gives; its own are between ",
-                    ranks_seen_.first, " and ", ranks_seen_.second);
+    return Because(kNoSuchRanks,
+                   BadInput(name_, "has none of the chosen ranks; its own are between ",
+                            ranks_seen_.first, " and ", ranks_seen_.second));
   }
 
   LabelSetId LabelsOf(const Identity& identity) {
@@ -172,19 +177,20 @@ class Converter : public ValueSink {
   void CheckSums(size_t index) {
     const SampleType& type = values_.types()[index];
     const SampleValues::Sums& sums = values_.sums(index);
-    const auto warn = [&](const auto&... problem) {
-      diagnostics_.Warning(absl::StrCat(name_, ": ", Printable(type.name), problem...));
+    const auto warn = [&](const Reason& reason, const auto&... problem) {
+      diagnostics_.WarningFor(reason, absl::StrCat(name_, ": ", Printable(type.name), problem...));
     };
-    if (sums.overflowed) warn(" adds up to more than a profile can hold; keep less with --rank");
+    if (sums.overflowed) warn(kTooManyValues, " adds up to more than a profile can hold");
     if (sums.negative > kSameTotal * sums.added) {
-      warn(" is too high by ", Percent(sums.negative, std::max(sums.added, sums.negative)),
+      warn(Reason(), " is too high by ",
+           Percent(sums.negative, std::max(sums.added, sums.negative)),
            ", since some contexts cost less than their parts; rerun hpcprof");
     }
     const double total = database_.metrics()[type.metric].total;
     if (from_threads_[type.metric] && options_.ranks.empty() && total > 0 &&
         std::abs(sums.added - sums.negative - total) > kSameTotal * total) {
-      warn(" of the threads is ", Percent(sums.added, total), " of the database's total, so ",
-           "their files are not all its own or not all there; --labels= gives the total");
+      warn(kBadThreadValues, " of the threads is ", Percent(sums.added, total),
+           " of the database's total, so ", "their files are not all its own or not all there");
     }
   }
 

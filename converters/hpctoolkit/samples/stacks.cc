@@ -6,11 +6,12 @@
 
 namespace profconv::hpctoolkit {
 
-Stacks::Stacks(const Tree& tree, const Folder& folder, HpctoolkitDetail detail,
+Stacks::Stacks(const Tree& tree, const Folder& folder, const HpctoolkitOptions& options,
                ProfileBuilder& builder)
     : tree_(tree),
       folder_(folder),
-      detail_(detail),
+      detail_(options.detail),
+      demangle_(options.demangle),
       builder_(builder),
       nodes_(tree.contexts.size()),
       files_(tree.strings.size(), kNone),
@@ -89,8 +90,10 @@ const Function& Stacks::FunctionAt(ContextId start) {
   Function& function = found->second;
   if (!is_new) return function;
   const Procedure procedure = ProcedureAt(start);
-  function = Invented(ProcedureName(tree_, procedure), procedure.start);
-  if (procedure.name != 0) function.system_name = Intern(tree_.strings[procedure.name]);
+  function = Invented(ProcedureName(tree_, procedure, demangle_), procedure.start);
+  // pprof takes a name that equals its system name for mangled, and erases its brackets.
+  const StringId stored = Intern(tree_.strings[procedure.name]);
+  if (stored != function.name) function.system_name = stored;
   return function;
 }
 
@@ -117,8 +120,7 @@ void Stacks::AddSourceLine(const Place& place) {
 }
 
 Function Stacks::Invented(absl::string_view name, const Place& start) {
-  const StringId id = Intern(name);
-  return {id, id, FileOf(start.file), start.line};
+  return {Intern(name), 0, FileOf(start.file), start.line};
 }
 
 StringId Stacks::FileOf(StringId file) {

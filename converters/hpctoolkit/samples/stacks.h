@@ -20,7 +20,8 @@ namespace profconv::hpctoolkit {
 // loops and its line, are that location's inlined frames.
 class Stacks {
  public:
-  Stacks(const Tree& tree, const Folder& folder, HpctoolkitDetail detail, ProfileBuilder& builder);
+  Stacks(const Tree& tree, const Folder& folder, const HpctoolkitOptions& options,
+         ProfileBuilder& builder);
 
   // The stack of a context's own cost, leaf first. Never empty. It lives until the next call.
   absl::Span<const LocationId> Of(ContextId context);
@@ -58,6 +59,7 @@ class Stacks {
   const Tree& tree_;
   const Folder& folder_;
   const HpctoolkitDetail detail_;
+  const DemangleStyle demangle_;
   ProfileBuilder& builder_;
 
   std::vector<Node> nodes_;  // By context.

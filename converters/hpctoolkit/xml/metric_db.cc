@@ -6,6 +6,7 @@
 #include "absl/strings/strip.h"
 #include "base/io/byte_reader.h"
 #include "base/status.h"
+#include "converters/hpctoolkit/reasons.h"
 
 namespace profconv::hpctoolkit {
 namespace {
@@ -15,7 +16,7 @@ constexpr size_t kMergedEntrySize = 16;
 constexpr absl::string_view kMergedEndMark = "\xff\xff\xff\xff\xde\xad\xf0\x0d";
 
 absl::Status Damaged(absl::string_view name, absl::string_view problem) {
-  return BadInput(name, problem, "; copy the database again, or give --labels= to do without it");
+  return Because(kBadThreadValues, BadInput(name, problem, "; copy the database again"));
 }
 
 }  // namespace

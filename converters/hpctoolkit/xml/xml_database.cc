@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "base/status.h"
+#include "converters/hpctoolkit/reasons.h"
 #include "converters/hpctoolkit/xml/metric_db.h"
 
 namespace profconv::hpctoolkit {
@@ -178,14 +179,16 @@ class XmlDatabase : public Database {
   }
 
   absl::Status ReadMatrix(absl::string_view bytes, absl::string_view name, ValueSink& sink) {
-    constexpr absl::string_view kRemedy = "; give --labels= to do without it";
+    const auto bad = [&](const char* problem) {
+      return Because(kBadThreadValues, BadInput(name, problem));
+    };
     ASSIGN_OR_RETURN(const Matrix matrix, Matrix::Parse(bytes, name));
-    if (!Fits(matrix)) return BadInput(name, "does not belong to this experiment.xml", kRemedy);
+    if (!Fits(matrix)) return bad("does not belong to this experiment.xml");
     for (const auto& [metric, column] : chosen_) {
       values_.clear();
       for (ContextId context = 0; context < experiment_.ids.size(); ++context) {
         const double number = matrix.at(experiment_.ids[context] - 1, column);
-        if (!std::isfinite(number)) return BadInput(name, "a value is not a number", kRemedy);
+        if (!std::isfinite(number)) return bad("a value is not a number");
         if (number != 0) values_.push_back({context, number});
       }
       RETURN_IF_ERROR(sink.Add({metric, values_}));

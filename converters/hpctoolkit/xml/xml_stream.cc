@@ -8,7 +8,6 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "base/status.h"
 #include "base/text.h"
 
@@ -55,8 +54,7 @@ class Stream {
   // XML allows no blank line before its declaration, but editors leave them.
   absl::Status SkipToDeclaration() {
     ASSIGN_OR_RETURN(const absl::string_view start, input_.Peek(kChunkSize));
-    const absl::string_view rest =
-        absl::StripLeadingAsciiWhitespace(absl::StripPrefix(start, "\xef\xbb\xbf"));
+    const absl::string_view rest = absl::StripLeadingAsciiWhitespace(start);
     input_.Consume(start.size() - rest.size());
     return absl::OkStatus();
   }

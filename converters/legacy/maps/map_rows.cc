@@ -33,6 +33,26 @@ bool ParseFull(Scanner scanner, MapRow& row) {
   return true;
 }
 
+// "RESIDENT PRIVATE OBJECT PERMISSIONS REFERENCES SHADOWS FLAGS COW NC TYPE PATH CHARGED USER".
+bool ParseFreeBsd(Scanner scanner, MapRow& row) {
+  int64_t number = 0;
+  if (!scanner.Number(number) || !scanner.Number(number)) return false;
+  scanner.Word();
+  const absl::string_view permissions = scanner.Word();
+  for (int i = 0; i < 3; ++i) scanner.Word();
+  if (!IsPermissions(permissions) || !absl::EndsWith(scanner.Word(), "COW")) return false;
+  scanner.Word();
+  if (scanner.Word() == "vnode") {
+    absl::string_view path = scanner.Rest();
+    path = path.substr(0, path.rfind(absl::StrContains(path, " NCH ") ? " NCH " : " CH "));
+    row.path = path == "-" ? "[unknown file]" : std::string(path);
+  }
+  row.is_code = absl::StrContains(permissions, 'x');
+  row.is_full = true;
+  row.has_offset = false;
+  return true;
+}
+
 // A path may hold spaces, so what follows it is taken from the end.
 void ParseBrief(absl::string_view text, MapRow& row) {
   const auto last_word = [&] { return text.substr(text.find_last_of(" \t") + 1); };
@@ -65,7 +85,7 @@ std::optional<MapRow> MapRow::Parse(absl::string_view line) {
     row.is_code = absl::StrContains(word, 'x');
     scanner = after_permissions;
   }
-  if (ParseFull(scanner, row)) return row;
+  if (ParseFull(scanner, row) || ParseFreeBsd(scanner, row)) return row;
   // A full row that is cut short or damaged has a number where the brief form has its path.
   const absl::string_view word = Scanner(scanner).Word();
   if (!word.empty() && absl::ascii_isdigit(word[0])) return std::nullopt;

@@ -11,10 +11,11 @@ namespace profconv::legacy {
 
 // One range of a process's memory.
 struct MapRow {
-  // Reads a row of /proc/PID/maps, or the brief form:
+  // Reads a row of /proc/PID/maps, the brief form, or a row of FreeBSD's /proc/PID/map:
   //
   //   00400000-00fcb000 r-xp 00001000 fe:00 21306940   /bin/server
   //   00400000-00fcb000: [PERMISSIONS] /bin/server [(@OFFSET)] [BUILD_ID]
+  //   0x400000 0x409000 9 0 0xfffff800 r-x 1 0 0x1000 COW NC vnode /bin/server NCH -1
   static std::optional<MapRow> Parse(absl::string_view line);
 
   uint64_t start = 0;
@@ -22,7 +23,8 @@ struct MapRow {
   uint64_t offset = 0;
   uint64_t inode = 0;
   bool is_code = true;
-  bool is_full = false;  // It has the form of /proc/PID/maps.
+  bool is_full = false;  // A kernel wrote it.
+  bool has_offset = true;
   std::string path;
   std::string build_id;
 };

@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "base/path.h"
+#include "converters/legacy/maps/link_addresses.h"
 #include "converters/legacy/maps/map_rows.h"
 #include "converters/legacy/maps/process_id.h"
 #include "profile/mapping_traits.h"
@@ -75,14 +76,14 @@ void RestoreCopiedCode(std::vector<MapRow>& rows) {
 }
 
 // The code, with the pieces of each segment joined.
-std::vector<MapRow> JoinCode(std::vector<MapRow> rows) {
+std::vector<MapRow> JoinCode(absl::Span<const MapRow> rows) {
   std::vector<MapRow> code;
-  for (MapRow& row : rows) {
+  for (const MapRow& row : rows) {
     if (!row.is_code) continue;
     if (!code.empty() && Continues(code.back(), row)) {
       code.back().limit = row.limit;
     } else {
-      code.push_back(std::move(row));
+      code.push_back(row);
     }
   }
   return code;
@@ -91,9 +92,7 @@ std::vector<MapRow> JoinCode(std::vector<MapRow> rows) {
 absl::string_view FileName(absl::string_view path) { return BaseName(WithoutDeleted(path)); }
 
 bool MayBeProgram(const MapRow& row) {
-  const absl::string_view name = FileName(row.path);
-  return !IsAnonymousMemory(row.path) && row.path[0] != '[' && !absl::EndsWith(name, ".so") &&
-         !absl::StrContains(name, ".so.") && !absl::StrContains(name, ".so_");
+  return !IsAnonymousMemory(row.path) && row.path[0] != '[' && !IsSharedLibrary(row.path);
 }
 
 // Gives the mapping of each row.
@@ -145,7 +144,7 @@ void ReadMemoryMap(Conversion& conversion) {
   std::vector<MapRow> rows = ReadMapRows(conversion.source);
   const std::optional<int64_t> pid = FindProcessId(rows, conversion.path);
   RestoreCopiedCode(rows);
-  const std::vector<MapRow> code = JoinCode(std::move(rows));
+  const std::vector<MapRow> code = JoinCode(rows);
   Profile& profile = conversion.profile;
   const std::vector<MappingId> ids = AddMappings(code, pid, profile);
   for (LocationId id = 0; id < profile.locations.size(); ++id) {
@@ -157,6 +156,8 @@ void ReadMemoryMap(Conversion& conversion) {
         code.begin();
     if (after > 0 && address < code[after - 1].limit) location.mapping = ids[after - 1];
   }
+  // A raw dump's names are listed by the addresses as they ran.
+  if (!conversion.is_raw_dump) UseLinkAddresses(rows, profile);
 }
 
 std::vector<bool> LocationsInLibraries(const Profile& profile,

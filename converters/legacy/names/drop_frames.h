@@ -9,8 +9,12 @@ namespace profconv::legacy {
 enum class Sampler { kSignalHandler, kAllocator, kJemalloc, kLock };
 
 // Tells viewers to hide that code. Except for jemalloc, which pprof does not know, the expressions
-// match what pprof hides when it reads the same file.
+// match what pprof hides when it reads the same file, but for the callers of Go's own code.
 void SetDropFrames(Profile& profile, Sampler sampler);
+
+// Viewers cut a heap's stack at the first of Go's runtime functions that the program called. This
+// spares those that the file's names show to call the program again, as a panic or a timer does.
+void KeepRuntimeCallers(Profile& profile);
 
 }  // namespace profconv::legacy
 

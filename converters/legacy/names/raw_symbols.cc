@@ -3,58 +3,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 #include "converters/legacy/names/cpp_names.h"
 #include "converters/legacy/scanner.h"
+#include "symbolize/demangle/printed_names.h"
 
 namespace profconv::legacy {
-namespace {
-
-// A name from nm may end in its symbol's version and address: "f@@GLIBC_2.2<0000000000001180>".
-absl::string_view WithoutSuffixes(absl::string_view name) {
-  for (const size_t digits : {16, 8}) {
-    if (name.size() < digits + 2) continue;
-    const absl::string_view tail = name.substr(name.size() - digits - 2);
-    if (tail.front() == '<' && tail.back() == '>' &&
-        std::all_of(tail.begin() + 1, tail.end() - 1, absl::ascii_isxdigit)) {
-      name.remove_suffix(tail.size());
-      break;
-    }
-  }
-  return name.substr(0, name.find("@@"));
-}
-
-bool EndsInOperatorKeyword(absl::string_view text) {
-  return absl::ConsumeSuffix(&text, "operator") &&
-         (text.empty() || text.back() == ':' || text.back() == ' ');
-}
-
-// Innermost first. The text has them outermost first, joined by "--".
-std::vector<absl::string_view> SplitInlined(absl::string_view text) {
-  std::vector<absl::string_view> names;
-  size_t start = 0;
-  int parentheses = 0;
-  for (size_t i = 0; i + 1 < text.size(); ++i) {
-    parentheses += (text[i] == '(') - (text[i] == ')');
-    if (text[i] != '-' || text[i + 1] != '-' || parentheses > 0) continue;
-    const absl::string_view name = text.substr(start, i - start);
-    if (EndsInOperatorKeyword(name)) {
-      // Three dashes are operator- and a separator.
-      const absl::string_view rest = text.substr(i);
-      if (!absl::StartsWith(rest, "---") || absl::StartsWith(rest, "----")) ++i;
-      continue;
-    }
-    names.push_back(WithoutSuffixes(name));
-    start = ++i + 1;
-  }
-  names.push_back(WithoutSuffixes(text.substr(start)));
-  std::reverse(names.begin(), names.end());
-  return names;
-}
-
-}  // namespace
 
 RawSymbols RawSymbols::Read(Source& source) {
   RawSymbols symbols;
@@ -89,7 +43,10 @@ void RawSymbols::Apply(Conversion& conversion, bool has_running_leaf) const {
     const uint64_t address = profile.locations[id].address.value();
     auto entry = names_.find(address);
     if (entry == names_.end()) entry = names_.find(was_running[id] ? address - 1 : address + 1);
-    if (entry != names_.end()) NameLocation(conversion, id, SplitInlined(entry->second));
+    if (entry == names_.end()) continue;
+    std::vector<absl::string_view> names = SplitJoinedNames(entry->second);
+    std::reverse(names.begin(), names.end());  // The scripts put the outermost first.
+    NameLocation(conversion, id, names);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "converters/legacy/names/drop_frames.h"
 #include "converters/legacy/readers/formats.h"
 #include "converters/legacy/readers/java.h"
+#include "converters/legacy/reasons.h"
 #include "converters/legacy/values.h"
 #include "profile/units.h"
 
@@ -141,11 +142,17 @@ absl::Status ReadCpu(Conversion& conversion, const CpuHeader& header) {
   }
   // google-pprof dumps any local profile in this layout, with 1 for the period.
   const bool is_local_dump = conversion.is_raw_dump && header.period_micros == 1;
-  profile.AddSampleType("samples", "count");
   if (is_local_dump) {
-    conversion.draft.SetPeriod("samples", "count", 1);
-    source.Note("a raw dump of a local file has no unit: samples may be CPU ticks, bytes or delay");
+    const CountType& type = conversion.options.type;
+    profile.AddSampleType(type.name, type.unit);
+    conversion.draft.SetPeriod(type.name, type.unit, 1);
+    if (type.is_default()) {
+      source.NoteFor(
+          kRawDumpUnit,
+          "a raw dump of a local file has no unit: samples may be CPU ticks, bytes or delay");
+    }
   } else {
+    profile.AddSampleType("samples", "count");
     profile.AddSampleType("cpu", "nanoseconds");
     conversion.draft.SetPeriod("cpu", "nanoseconds",
                                static_cast<int64_t>(header.period_micros) * 1000);

@@ -1,14 +1,13 @@
 #ifndef PROFCONV_CONVERTERS_LEGACY_READERS_FORMATS_H_
 #define PROFCONV_CONVERTERS_LEGACY_READERS_FORMATS_H_
 
-// The readers, each in a file of its own. Each starts at its format's header and reads to the end.
+// The readers, each in a file of its own. Each starts at its format's header and reads to the end,
+// or to the header of another profile.
 
 #include <cstddef>
 #include <string>
 
 #include "absl/status/status.h"
-#include "base/diagnostics.h"
-#include "base/input.h"
 #include "converters/legacy/draft.h"
 #include "converters/legacy/headers.h"
 #include "converters/legacy/legacy.h"
@@ -23,12 +22,12 @@ inline constexpr size_t kMaxSharedDepth = 4096;
 
 // What a reader works on.
 struct Conversion {
-  Conversion(Input& input, Diagnostics& diagnostics, const LegacyOptions& given)
-      : options(given), path(input.path()), source(input, diagnostics) {}
+  Conversion(Source& from, const std::string& file, const LegacyOptions& given)
+      : options(given), path(file), source(from) {}
 
   const LegacyOptions& options;
   const std::string& path;  // Empty for a pipe.
-  Source source;
+  Source& source;
   Profile profile;
   Draft draft{profile};
   bool is_raw_dump = false;

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "converters/legacy/maps/memory_map.h"
 #include "converters/legacy/names/drop_frames.h"
@@ -41,6 +42,11 @@ std::optional<Row> ParseRow(absl::string_view line) {
   return row;
 }
 
+// Some builds add rows about single objects and the size classes. They repeat counted bytes.
+bool IsFragmentationRow(absl::string_view line) {
+  return absl::StartsWith(line, "f:") || absl::StartsWith(line, "frag_util:");
+}
+
 class JemallocReader {
  public:
   JemallocReader(Conversion& conversion, int64_t rate) : conversion_(conversion), rate_(rate) {}
@@ -56,7 +62,7 @@ class JemallocReader {
       } else if (StartsMemoryMap(line)) {
         source.Unread();
         break;
-      } else if (line[0] != '#') {
+      } else if (line[0] != '#' && !IsFragmentationRow(line)) {
         source.Reject(kRowForm);
       }
     }

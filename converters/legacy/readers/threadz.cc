@@ -6,6 +6,7 @@
 //     0x0040be31: main
 //         creator: 0xa45b96 0xa460b4
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,7 +31,10 @@ class ThreadReader {
     Source& source = conversion_.source;
     for (absl::string_view line; source.Next(line);) {
       if (IsMemoryMapHeading(line)) break;
-      if (Scanner scanner(line); scanner.Take("---")) {
+      if (const std::optional<TextKind> kind = KindOfHeader(line);
+          kind && kind != TextKind::kThreadz) {
+        source.Reject("a thread");
+      } else if (Scanner scanner(line); scanner.Take("---")) {
         EndThread();
         if (scanner.Take("Thread ")) StartThread(scanner.Rest());
       } else if (in_thread_) {
