@@ -1,12 +1,18 @@
 #include "cli/flags/text_flags.h"
 
 #include "cli/common/list_flags.h"
+#include "converters/hpctoolkit/reasons.h"
+#include "converters/legacy/reasons.h"
+#include "converters/stacks/reasons.h"
 
 namespace profconv::cli {
 
 void AddLegacyFlags(Flags& flags, LoadOptions& options) {
-  flags.Add("--scale-mutex", "multiply mutex rows by their sampling period, for Go 1.19 or older",
+  flags.Add("--scale-mutex",
+            "multiply mutex rows by their sampling period, even if it divides them all",
             &options.legacy.scale_mutex);
+  flags.AddRemedy(kMutexScale, "for an older Go, give --scale-mutex");
+  flags.AddRemedy(kRawDumpUnit, "say which with --type, such as --type=inuse_space/bytes");
 }
 
 void AddHpctoolkitFlags(Flags& flags, LoadOptions& options) {
@@ -25,12 +31,17 @@ void AddHpctoolkitFlags(Flags& flags, LoadOptions& options) {
               own.ranks.push_back({first, last});
               return true;
             }));
+  flags.AddRemedy(kBadThreadValues, "--labels= gives the total without the threads' files");
+  flags.AddRemedy(kTooManyValues, "keep less with --metric or --rank");
+  flags.AddRemedy(kNoSuchRanks, "correct or leave out --rank");
 }
 
 void AddFoldedFlags(Flags& flags, LoadOptions& options) {
   flags.AddChoice("--counts=N",
                   "on a folded line: 1, or 2 for before and after (default: as the text looks)",
                   &options.stacks.counts, {{"1", FoldedCounts::kOne}, {"2", FoldedCounts::kTwo}});
+  flags.AddRemedy(kTwoNumbers, "--counts=2 reads a difference, and --counts=1 a single count");
+  flags.AddRemedy(kFractionalCounts, "--type gives them a unit, as in --type=wall/seconds");
 }
 
 }  // namespace profconv::cli

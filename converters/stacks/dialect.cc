@@ -9,6 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "converters/stacks/folded/folded_syntax.h"
+#include "converters/stacks/lines.h"
 #include "converters/stacks/perf_script/script_syntax.h"
 
 namespace profconv::stacks {
@@ -42,7 +43,8 @@ Vote VoteOf(absl::string_view line, bool follows_script) {
   if (folded && !heading.nanos && line.front() != ' ') return VoteOfFolded(*folded);
   if (heading.IsCertain() && has_fields) return Vote::kScript;
   // Source lines, registers and instructions.
-  if (follows_script && (absl::ascii_isblank(line.front()) || line.front() == '|')) {
+  if (follows_script &&
+      (absl::ascii_isblank(line.front()) || line.front() == '|' || HasBranches(line))) {
     return Vote::kNone;
   }
   return folded ? VoteOfFolded(*folded) : Vote::kOther;
@@ -60,7 +62,10 @@ Census CensusOf(absl::string_view text) {
   Census census;
   bool follows_script = false;
   for (absl::string_view line : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
-    const Vote vote = VoteOf(absl::StripTrailingAsciiWhitespace(line), follows_script);
+    line = absl::StripTrailingAsciiWhitespace(line);
+    // Tracers can print frames as perf does, but as the keys of a map, with counts of their own.
+    if (line.front() == '@' && (line.back() == '[' || line.back() == ',')) return {};
+    const Vote vote = VoteOf(line, follows_script);
     if (vote != Vote::kNone) follows_script = vote == Vote::kScript;
     census.calls += vote == Vote::kCalls ? 1 : 0;
     census.roots += vote == Vote::kRoot ? 1 : 0;
@@ -82,11 +87,7 @@ Confidence ConfidenceOf(int64_t votes, int64_t others, int64_t preamble) {
 }  // namespace
 
 Dialect DialectOf(const Preview& input) {
-  constexpr size_t kBinaryTestSize = 8192;
-  absl::string_view text = input.head;
-  if (absl::StrContains(text.substr(0, kBinaryTestSize), '\0')) return {};
-  if (!input.is_whole) text = text.substr(0, text.rfind('\n') + 1);
-  const Census census = CensusOf(text);
+  const Census census = CensusOf(WholeLines(input));
   if (census.script > census.calls) {
     // What precedes a chain may be only a thread's name, and that may end in a number.
     return {Confidence::kNo,
@@ -103,7 +104,7 @@ Dialect DialectOf(const Preview& input) {
 
 absl::StatusOr<Dialect> DialectOf(Input& input) {
   Dialect dialect;
-  for (const size_t size : {8 << 10, 512 << 10, 17 << 20}) {
+  for (const size_t size : kPreviewSizes) {
     ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, size));
     dialect = DialectOf(preview);
     if (preview.is_whole || std::max(dialect.folded, dialect.script) >= Confidence::kLikely) break;

@@ -7,7 +7,8 @@ namespace profconv {
 namespace {
 
 // In the order of StacksLabel.
-constexpr absl::string_view kLabelKeys[] = {"comm", "pid", "tid", "cpu", "timestamp_ns"};
+constexpr absl::string_view kLabelKeys[] = {"comm", "pid",          "tid",
+                                            "cpu",  "timestamp_ns", "thread_comm"};
 
 }  // namespace
 

@@ -90,11 +90,12 @@ RootKind KindOfRoot(absl::string_view stack) {
   const std::vector<absl::string_view> words = absl::StrSplit(outside, ' ', absl::SkipEmpty());
   const bool is_command = words.size() > 1 && (EndsPrompt(words[0]) || EndsPrompt(words[1]) ||
                                                absl::c_any_of(words, IsOption));
-  const bool is_numbers = stack.find_first_not_of("0123456789+-*.,% \t") == absl::string_view::npos;
-  if (is_command || is_numbers || stack.back() == ':' || stack.back() == '=' ||
+  if (is_command || stack.back() == ':' || stack.back() == '=' ||
       (words.size() > 1 && HasTimeOrDate(stack))) {
     return RootKind::kOther;
   }
+  if (stack.find_first_not_of("0123456789+-*.,% \t") == absl::string_view::npos)
+    return RootKind::kNumbers;
   // C++ has names such as "non-virtual thunk to A::f" and "unsigned long f()".
   const bool is_code = absl::StrContains(outside, "::") || absl::EndsWith(outside, "()");
   const auto plain_words = std::count_if(words.begin() + 1, words.end(), IsPlainWord);

@@ -25,8 +25,9 @@ bool HasCalls(absl::string_view stack);
 // What a stack without calls is. Much else ends in a number, and so looks like one.
 enum class RootKind {
   kName,      // "idle", "GC Thread#0", "operator new(unsigned long)".
+  kNumbers,   // A process's id, or a row of a table.
   kSentence,  // "Stacks of the shop, run": a title, if it comes first.
-  kOther,     // A prompt, a date, a log's entry, "Total:" or a row of numbers.
+  kOther,     // A prompt, a date, a log's entry or "Total:".
 };
 
 RootKind KindOfRoot(absl::string_view stack);

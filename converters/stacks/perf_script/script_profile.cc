@@ -35,15 +35,20 @@ uint32_t ScriptProfile::EventOf(absl::string_view name) {
   if (name.empty() && events_.size() == 1 && events_[0].is_declared) return 0;
   const StringId id = profile_.strings.Intern(name);
   const auto [entry, is_new] = event_by_name_.try_emplace(id, events_.size());
-  if (is_new) events_.push_back({id});
+  if (is_new) {
+    events_.push_back({id});
+    profile_.AddSampleType(name.empty() ? "samples" : absl::StrCat(name, "_sample"), "count");
+    profile_.AddSampleType(name.empty() ? "events" : absl::StrCat(name, "_event"), UnitOf(name));
+  }
   return entry->second;
 }
 
 LabelSetId ScriptProfile::LabelsOf(const Heading& heading) {
   StringTable& strings = profile_.strings;
   labels_.clear();
-  if (Wants(StacksLabel::kComm) && !heading.comm.empty()) {
-    labels_.push_back({strings.Intern("comm"), strings.Intern(heading.comm)});
+  for (const StacksLabel label : {StacksLabel::kComm, StacksLabel::kThreadComm}) {
+    if (!Wants(label) || heading.comm.empty()) continue;
+    labels_.push_back({strings.Intern(StacksLabelKey(label)), strings.Intern(heading.comm)});
   }
   const auto add = [&](StacksLabel label, std::optional<int64_t> value, const char* unit) {
     if (!value || !Wants(label)) return;
@@ -52,7 +57,6 @@ LabelSetId ScriptProfile::LabelsOf(const Heading& heading) {
   add(StacksLabel::kPid, heading.pid, "pid");
   add(StacksLabel::kTid, heading.tid, "tid");
   add(StacksLabel::kCpu, heading.cpu, "cpu");
-  add(StacksLabel::kTimestampNs, heading.nanos, "nanoseconds");
   return builder_.AddLabelSet(labels_);
 }
 
@@ -71,6 +75,11 @@ void ScriptProfile::StartSample(const Heading& heading) {
   if (heading.nanos) {
     first_nanos_ = std::min(first_nanos_, *heading.nanos);
     last_nanos_ = std::max(last_nanos_, *heading.nanos);
+  }
+  if (heading.nanos && (options_.timeline || Wants(StacksLabel::kTimestampNs))) {
+    sample_->nanos = heading.nanos;
+    sample_->thread =
+        profile_.timeline.AddThread({heading.pid, heading.tid, std::string(heading.comm)});
   }
 }
 
@@ -109,7 +118,7 @@ LocationId ScriptProfile::Locate(absl::Span<const OpenFrame> frames, bool is_ret
   lines_.clear();
   for (const OpenFrame& frame : frames) {
     if (frame.symbol == 0) continue;
-    lines_.push_back({builder_.AddFunction({frame.symbol, frame.symbol, frame.file}), frame.line});
+    lines_.push_back({builder_.AddFunction({frame.symbol, 0, frame.file}), frame.line});
   }
   const OpenFrame& outer = *std::min_element(
       frames.begin(), frames.end(),
@@ -155,44 +164,34 @@ void ScriptProfile::EndSample() {
   Event& event = events_[sample_->event];
   ++event.samples;
   event.has_periods = event.has_periods || sample_->period;
-  Total& total = totals_[{builder_.FindOrAddSample(stack_, sample_->labels), sample_->event}];
-  ++total.samples;
-  total.period = SaturatingAdd(total.period, sample_->period.value_or(0));
+  const size_t sample = builder_.FindOrAddSample(stack_, sample_->labels);
+  const TypedValue values[] = {{2 * sample_->event, 1},
+                               {2 * sample_->event + 1, sample_->period.value_or(0)}};
+  for (const TypedValue& value : values) builder_.AddValue(sample, value.type, value.value);
+  if (sample_->nanos) profile_.timeline.Add(*sample_->nanos, sample, sample_->thread, values);
   sample_.reset();
 }
 
 void ScriptProfile::SetSampleTypes() {
-  constexpr size_t kManyEvents = 64;  // Past this, every stack would carry too many zeros.
-  StringTable& strings = profile_.strings;
-  std::vector<ValueType>& types = profile_.sample_types;
-  std::vector<size_t> columns;
+  constexpr size_t kManyEvents = 64;  // Past this, the list would hide those that have samples.
+  std::vector<size_t> kept;
   const Event* chosen = nullptr;
-  for (Event& event : events_) {
-    columns.push_back(types.size());
+  for (size_t i = 0; i < events_.size(); ++i) {
+    const Event& event = events_[i];
     if (event.samples == 0 && (!event.is_declared || events_.size() > kManyEvents)) continue;
-    const absl::string_view name = strings[event.name];
-    types.push_back({strings.Intern(name.empty() ? "samples" : absl::StrCat(name, "_sample")),
-                     strings.Intern("count")});
-    if (event.has_periods || event.samples == 0) {
-      types.push_back({strings.Intern(name.empty() ? "events" : absl::StrCat(name, "_event")),
-                       strings.Intern(UnitOf(name))});
-    }
+    kept.push_back(2 * i);
+    if (event.has_periods || event.samples == 0) kept.push_back(2 * i + 1);
     // Only a header tells which event was the first. Without one, the busiest stands in.
     const bool is_better = chosen == nullptr
                                ? event.samples > 0
                                : !chosen->is_declared && event.samples > chosen->samples;
     if (!is_better) continue;
     chosen = &event;
-    profile_.period_type = types.back();
-    profile_.default_sample_type = types.back().type;
+    profile_.period_type = profile_.sample_types[kept.back()];
   }
-  if (types.empty()) types.push_back({strings.Intern("samples"), strings.Intern("count")});
-  profile_.samples.SelectColumns(std::vector<size_t>(types.size(), SIZE_MAX));
-  for (const auto& [key, total] : totals_) {
-    const absl::Span<int64_t> values = profile_.samples.mutable_values(key.first);
-    values[columns[key.second]] = total.samples;
-    if (events_[key.second].has_periods) values[columns[key.second] + 1] = total.period;
-  }
+  if (kept.empty()) kept.push_back(profile_.AddSampleType("samples", "count"));
+  profile_.SelectSampleTypes(kept);
+  profile_.default_sample_type = profile_.period_type.type;
 }
 
 // The main program is taken to be the most used file that is no library.
@@ -201,8 +200,7 @@ void ScriptProfile::PutProgramFirst() {
   int64_t most_uses = 0;
   for (MappingId id = 0; id < profile_.mappings.size(); ++id) {
     const absl::string_view file = profile_.strings[profile_.mappings[id].file];
-    if (KindOf(profile_, profile_.mappings[id]) != MappingKind::kFile ||
-        absl::EndsWith(file, ".so") || absl::StrContains(file, ".so.") ||
+    if (KindOf(profile_, profile_.mappings[id]) != MappingKind::kFile || IsSharedLibrary(file) ||
         mapping_uses_[id] <= most_uses) {
       continue;
     }
@@ -220,6 +218,7 @@ void ScriptProfile::PutProgramFirst() {
 void ScriptProfile::Finish() {
   EndSample();
   SetSampleTypes();
+  profile_.timeline.Sort();
   DescribeMappings(profile_);
   PutProgramFirst();
   if (first_nanos_ <= last_nanos_) profile_.duration_nanos = last_nanos_ - first_nanos_;

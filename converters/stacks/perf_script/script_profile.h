@@ -40,6 +40,7 @@ class ScriptProfile {
   void Finish();
 
  private:
+  // Event N has the sample types 2N and 2N + 1, until Finish keeps those that are of use.
   struct Event {
     StringId name = 0;
     bool is_declared = false;
@@ -51,6 +52,8 @@ class ScriptProfile {
     uint32_t event = 0;
     std::optional<int64_t> period;
     LabelSetId labels = kNoLabels;
+    std::optional<int64_t> nanos;  // Only if the timeline is wanted.
+    ThreadId thread = kUnknownThread;
     bool has_chain = false;
   };
 
@@ -61,11 +64,6 @@ class ScriptProfile {
     bool is_inlined = false;
     StringId file = 0;
     int64_t line = 0;
-  };
-
-  struct Total {
-    int64_t samples = 0;
-    int64_t period = 0;
   };
 
   uint32_t EventOf(absl::string_view name);
@@ -86,8 +84,6 @@ class ScriptProfile {
   absl::flat_hash_map<StringId, uint32_t> event_by_name_;
   absl::flat_hash_map<std::pair<StringId, bool>, MappingId> mapping_by_binary_;
   std::vector<int64_t> mapping_uses_;
-  // By sample and event. The profile gets its columns last, when the events are all known.
-  absl::flat_hash_map<std::pair<size_t, uint32_t>, Total> totals_;
   int64_t first_nanos_ = INT64_MAX;
   int64_t last_nanos_ = 0;
 

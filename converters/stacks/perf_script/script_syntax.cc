@@ -7,6 +7,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
 
@@ -16,9 +17,11 @@ namespace {
 constexpr size_t kNowhere = absl::string_view::npos;
 
 // The least widths that perf pads fields to.
-constexpr size_t kTidWidth = 5;
 constexpr size_t kPeriodWidth = 10;
 constexpr size_t kAddressWidth = 16;
+
+// perf pads a TID to five places, and other writers do not. A number in a COMM is seldom this long.
+constexpr size_t kTidWidth = 4;
 
 struct Word {
   absl::string_view text;
@@ -135,9 +138,30 @@ size_t FindClosing(absl::string_view text, size_t opening) {
     depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
     if (depth > 0 || text[at] != ')') continue;
     if (at + 1 == text.size() || text[at + 1] == ' ') return at;
-    if (std::exchange(is_first, false) && absl::StrContains(text.substr(at), "/-/")) return at;
+    if (std::exchange(is_first, false) && HasBranches(text.substr(at))) return at;
   }
   return absl::EndsWith(text, ")") ? text.size() - 1 : kNowhere;
+}
+
+// Where the flags of the first branch are: in a transaction, and aborted.
+size_t FindBranchFlags(absl::string_view text) {
+  size_t first = kNowhere;
+  for (const char* flags : {"/-/-/", "/X/-/", "/X/A/", "/-/A/"}) {
+    first = std::min(first, text.find(flags));
+  }
+  return first;
+}
+
+// Without its binary, nothing marks where a symbol ends and the fields after it begin. The first
+// branch may even touch it, which leaves no name.
+absl::string_view WithoutLaterFields(absl::string_view text) {
+  if (!absl::StrContains(text, '/') && !absl::StrContains(text, "  ")) return text;
+  if (const size_t flags = FindBranchFlags(text); flags != kNowhere) {
+    const size_t blank = text.rfind(' ', flags);
+    return text.substr(0, blank == kNowhere ? 0 : blank);
+  }
+  const size_t gap = text.find("  ");
+  return gap != kNowhere && IsMemoryFields(text.substr(gap)) ? text.substr(0, gap) : text;
 }
 
 // Without a time to go by, a word that ends in a colon may also be in a COMM: "tmux: server".
@@ -232,6 +256,18 @@ bool IsTracepoint(absl::string_view event) {
   return !name.empty() && !ConsistsOf(name, "ukhpPGHISDWebR");
 }
 
+bool HasBranches(absl::string_view text) { return FindBranchFlags(text) != kNowhere; }
+
+bool IsMemoryFields(absl::string_view text) {
+  bool is_first = true;
+  for (const absl::string_view word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
+    const bool is_address = std::exchange(is_first, false) && Hex(word);
+    const bool is_size = absl::ascii_isdigit(word.front()) && ConsistsOf(word, "0123456789BKMG");
+    if (!is_address && !is_size && word != "N/A") return false;
+  }
+  return true;
+}
+
 Heading ParseHeading(absl::string_view line) {
   line = line.substr(0, std::min(line.find(" ilen: "), line.find(" insn: ")));
   const auto all = SplitWords(line);
@@ -261,6 +297,8 @@ std::optional<Frame> ParseFrame(absl::string_view line) {
     frame.is_inlined = inside == "inlined";
     if (!frame.is_inlined && inside != "[unknown]" && inside != "unknown") frame.binary = inside;
     text = text.substr(0, opening);
+  } else {
+    text = WithoutLaterFields(text);
   }
   text = absl::StripAsciiWhitespace(WithoutOffset(text));
   if (text != "[unknown]") frame.symbol = text;

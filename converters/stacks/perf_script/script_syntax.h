@@ -49,10 +49,14 @@ struct SourceLine {
   bool is_inlined = false;
 };
 
-inline bool IsComment(absl::string_view line) { return line == "#" || line.substr(0, 2) == "# "; }
-
 // "sched:sched_switch", but not "cycles:u" or "mem:0x1000".
 bool IsTracepoint(absl::string_view event);
+
+// Whether a text has the branches of -F brstack or brstacksym: "FROM/TO/P/-/-/4/".
+bool HasBranches(absl::string_view text);
+
+// Whether a text is what -F phys_addr and the page sizes print: "2753d000 4K".
+bool IsMemoryFields(absl::string_view text);
 
 // These take a line without trailing blanks.
 Heading ParseHeading(absl::string_view line);
