@@ -30,6 +30,9 @@ constexpr absl::string_view kSystemSources =
     R"(|/lib(64)?/python[\d.]+t?/|(^|/)(site|dist)-packages/|^<frozen |/lib/ruby/|/gems/)"
     R"(|^node:|^internal/.*\.js$|(^|/)node_modules/)";
 
+// A script's function goes by its file alone, or one named `free` would be the C library's.
+constexpr absl::string_view kScripts = R"(\.(py|[cm]?js|[jt]sx|ts|rb|php|lua|pl|pm)$)";
+
 constexpr absl::string_view kSystemNames =
     // C and C++, and their runtimes where they are linked statically.
     R"(^((std|__gnu_cxx|__gnu_debug|__cxxabiv1|tcmalloc)::|operator (new|delete)\b)"
@@ -54,8 +57,12 @@ constexpr absl::string_view kRustNames =
 constexpr absl::string_view kGoNames =
     R"(((?:bufio|bytes|cmp|context|crypto|errors|fmt|hash|io|iter|log|maps|math|mime|net|os|path)"
     R"(|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|time|unicode))"
-    R"((?:/[\w/]+)?|(?:archive|compress|container|database|debug|encoding|go|html|image|index)"
-    R"(|internal|text)/[\w/]+|vendor/golang\.org/[\w/]+)\..*)";
+    R"((?:/[a-z\d_/]+)?|(?:archive|compress|container|database|debug|encoding|go|html|image|index)"
+    R"(|internal|text)/[a-z\d_/]+|vendor/golang\.org/[\w/]+)\..*)";
+
+// Java's packages start with `io` and `net` too. Go has so many parts only in a closure's name.
+constexpr absl::string_view kJavaNames = R"(^(io|net)(\.[a-z]\w*)+\.[A-Z][\w$]*\.)";
+constexpr absl::string_view kGoClosures = R"(\.(func|gowrap|deferwrap)\d)";
 
 // "void std::sort<int*>(int*, int*)" and "int java.lang.String.hashCode()" start with a type.
 absl::string_view WithoutResultType(absl::string_view name) {
@@ -88,8 +95,9 @@ class Classifier {
   bool IsSystemFunction(const Function& function) {
     const auto [source, is_new_source] = sources_.try_emplace(function.file);
     const absl::string_view file = profile_.strings[function.file];
-    if (is_new_source) source->second = system_sources_.MatchesPart(file);
-    if (source->second) return true;
+    if (is_new_source)
+      source->second = {system_sources_.MatchesPart(file), scripts_.MatchesPart(file)};
+    if (source->second.is_system || source->second.is_script) return source->second.is_system;
 
     const StringId id = function.name != 0 ? function.name : function.system_name;
     const auto [entry, is_new] = names_.try_emplace(id);
@@ -111,6 +119,11 @@ class Classifier {
  private:
   static constexpr size_t kLongestPath = 4096;
 
+  struct Source {
+    bool is_system = false;
+    bool is_script = false;
+  };
+
   // What a name says by itself.
   struct Reading {
     bool is_system = false;
@@ -121,11 +134,12 @@ class Classifier {
   Reading Read(absl::string_view whole) const {
     const TidyName tidy = tidier_.Tidy(whole, /*may_be_clone=*/true);
     Reading reading;
-    // A script's function goes by its file alone, or one named `free` would be the C library's.
     if (!tidy.file.empty()) return {system_sources_.MatchesPart(tidy.file)};
-    reading.is_system = system_names_.MatchesPart(WithoutResultType(tidy.name)) ||
+    const absl::string_view bare = WithoutResultType(tidy.name);
+    reading.is_system = system_names_.MatchesPart(bare) ||
                         (absl::StartsWith(whole, "[") && system_binaries_.MatchesPart(whole));
-    reading.is_like_rust = rust_names_.MatchesPart(tidy.name);
+    reading.is_like_rust = rust_names_.MatchesPart(bare);
+    if (java_names_.MatchesPart(tidy.name) && !go_closures_.MatchesPart(tidy.name)) return reading;
     if (const auto groups = go_names_.Groups(tidy.name)) {
       reading.go_package = std::string(groups->front().substr(0, kLongestPath));
     }
@@ -136,11 +150,14 @@ class Classifier {
   const NameTidier tidier_;
   const Pattern system_binaries_ = Pattern::Constant(kSystemBinaries);
   const Pattern system_sources_ = Pattern::Constant(kSystemSources);
+  const Pattern scripts_ = Pattern::Constant(kScripts);
   const Pattern system_names_ = Pattern::Constant(kSystemNames);
   const Pattern rust_names_ = Pattern::Constant(kRustNames);
   const Pattern go_names_ = Pattern::Constant(kGoNames);
+  const Pattern go_closures_ = Pattern::Constant(kGoClosures);
+  const Pattern java_names_ = Pattern::Constant(kJavaNames);
   absl::flat_hash_map<StringId, bool> binaries_;
-  absl::flat_hash_map<StringId, bool> sources_;
+  absl::flat_hash_map<StringId, Source> sources_;
   absl::flat_hash_map<StringId, Reading> names_;
 };
 
