@@ -5,7 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "base/reason.h"
+
 namespace profconv {
+
+// Why a request failed.
+inline constexpr Reason kNeedsCredentials = {"needs-credentials"};
+inline constexpr Reason kRequestTimedOut = {"request-timed-out"};
+inline constexpr Reason kReplyTooLarge = {"reply-too-large"};
+inline constexpr Reason kTlsFailed = {"tls-failed"};
+// The server, or a proxy, ended a request for a profile before its time was over.
+inline constexpr Reason kRequestCut = {"request-cut"};
+// Why a server's names are not used.
+inline constexpr Reason kNeedsProgram = {"needs-program"};  // It cannot name these addresses.
+inline constexpr Reason kOtherProcess = {"other-process"};  // It seems to run another program.
 
 // How to talk to a server. Proxies come from the environment, as they do for curl.
 struct HttpOptions {

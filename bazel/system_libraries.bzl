@@ -22,8 +22,6 @@ PACKAGES = {
     "gtest": ["gmock"],
     "gtest_main": ["gmock_main"],
     "isal": ["libisal"],
-    "libdeflate": ["libdeflate"],
-    "lzma": ["liblzma"],
     "md": ["libmd"],
     "protobuf": ["protobuf-lite"],
     "rapidjson": ["RapidJSON"],
@@ -34,7 +32,7 @@ PACKAGES = {
 }
 
 # These need further libraries when linked statically, or should follow the system's security fixes.
-_ALWAYS_SHARED = ["curl", "expat", "libdeflate", "xlsxwriter", "zstd"]
+_ALWAYS_SHARED = ["curl", "expat", "xlsxwriter", "zstd"]
 
 # conda-forge lacks these. Where one is found, its users get the macro PROFCONV_HAS_NAME.
 _OPTIONAL = ["xlsxwriter"]

@@ -56,6 +56,8 @@ StacksOptions StacksOptionsOf(const LoadOptions& options) {
   StacksOptions own = options.stacks;
   ChooseLabels(options, StacksLabelFromKey, {}, own.labels);
   own.timeline = options.timeline;
+  own.type = options.type;
+  own.keep_arguments = options.keep_arguments;
   return own;
 }
 
@@ -100,7 +102,7 @@ absl::StatusOr<Profile> ReadPprof(Input& input, BinaryStore& /*binaries*/, Diagn
   std::optional<Profile> first;  // Alone, it stays as it is: a merge would reorder it.
   Merger sum;
   int count = 0;
-  RETURN_IF_ERROR(ReadProfiles(input, [&](Profile profile) {
+  const auto add = [&](Profile profile) {
     if (!options.keep_arguments) DropStoredArguments(profile);
     if (++count == 1) {
       first = std::move(profile);
@@ -108,7 +110,8 @@ absl::StatusOr<Profile> ReadPprof(Input& input, BinaryStore& /*binaries*/, Diagn
     }
     if (first) RETURN_IF_ERROR(sum.Add(*std::exchange(first, std::nullopt), input.name()));
     return sum.Add(std::move(profile), absl::StrCat(input.name(), " (profile ", count, ")"));
-  }));
+  };
+  RETURN_IF_ERROR(ReadProfiles(input, add));
   return WithChosenLabels(first ? *std::move(first) : std::move(sum).Finish(diagnostics), options);
 }
 
@@ -118,6 +121,7 @@ absl::StatusOr<Profile> ReadLegacy(Input& input, BinaryStore& binaries, Diagnost
   for (const Alias& alias : kLegacyAliases) {
     own.thread_labels |= AsksForLabel(options, alias.word) || AsksForLabel(options, alias.key);
   }
+  own.type = options.type;
   own.demangle = options.symbols.demangle;
   // A binary or a server names Go's allocator, now or later, and `drop_frames` then hides it.
   own.drop_go_allocator = options.naming != LoadOptions::Naming::kNone &&

@@ -146,6 +146,22 @@ bool HasMark(const Profile& profile, const Mapping& mapping, Mark mark) {
   });
 }
 
+void AddJitLink(Profile& profile, const Mapping& mapping, int64_t pid) {
+  profile.AddComment(absl::StrCat("#jit ", pid, " ", profile.strings[mapping.file]));
+}
+
+absl::flat_hash_map<absl::string_view, int64_t> JitLinks(const Profile& profile) {
+  absl::flat_hash_map<absl::string_view, int64_t> links;
+  for (const StringId id : profile.comments) {
+    absl::string_view comment = profile.strings[id];
+    if (!absl::ConsumePrefix(&comment, "#jit ")) continue;
+    const size_t space = comment.find(' ');
+    int64_t pid = 0;
+    if (absl::SimpleAtoi(comment.substr(0, space), &pid)) links[comment.substr(space + 1)] = pid;
+  }
+  return links;
+}
+
 std::optional<absl::string_view> MarkedFile(absl::string_view comment, Mark mark) {
   return absl::ConsumePrefix(&comment, PrefixOf(mark)) ? std::optional(comment) : std::nullopt;
 }

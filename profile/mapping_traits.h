@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "profile/profile.h"
 
@@ -88,6 +89,13 @@ bool HasMark(const Profile& profile, const Mapping& mapping, Mark mark);
 
 // The file that a comment gives this mark to, if it does.
 std::optional<absl::string_view> MarkedFile(absl::string_view comment, Mark mark);
+
+// Says, by such a comment, that the perf map of another process than the file's name tells may list
+// its code: that of a forked child's ancestor, or of the process that mapped a file that is not
+// ELF.
+void AddJitLink(Profile& profile, const Mapping& mapping, int64_t pid);
+// The pids, by file. The views live as long as the profile's strings.
+absl::flat_hash_map<absl::string_view, int64_t> JitLinks(const Profile& profile);
 
 }  // namespace profconv
 

@@ -57,9 +57,6 @@ class BinaryStore {
   // For the library's converters: the profiled file, verified. See locate/binary_finder.h.
   FoundBinary Find(const RecordedFile& recorded);
 
-  // For the library's own use.
-  BinaryFinder& finder() { return *finder_; }
-
  private:
   friend BinaryFinder& FinderOf(BinaryStore& store);
 

@@ -15,6 +15,10 @@ inline constexpr Reason kNoDebugFile = {"no-debug-file"};
 inline constexpr Reason kNoSplitDwarf = {"no-split-dwarf"};
 // The vdso is another kernel's. perf's cache on that machine has it.
 inline constexpr Reason kOtherVdso = {"other-vdso"};
+// A process's perf map or jitdump is missing, or is another's: see SearchPaths::jit_dir.
+inline constexpr Reason kNoJitFile = {"no-jit-file"};
+// The profile does not say which process some generated code is of: see SearchPaths::jit_map.
+inline constexpr Reason kNoJitProcess = {"no-jit-process"};
 // The profile has addresses, but no mappings.
 inline constexpr Reason kNoMemoryMap = {"no-memory-map"};
 // The profile was made from text that does not say where files were loaded.

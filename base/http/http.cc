@@ -220,16 +220,14 @@ absl::Status ExplainHttpFailure(absl::string_view url, const absl::StatusOr<Http
     if (reply->ok()) return absl::OkStatus();
     const std::string message = absl::StrCat(DisplayUrl(url), ": ", reply->problem);
     if (reply->status == 401 || reply->status == 403) {
-      return absl::PermissionDeniedError(message + "; give credentials with --header");
+      return Because(kNeedsCredentials, absl::PermissionDeniedError(message));
     }
     return reply->status == 404 ? absl::NotFoundError(message) : absl::UnavailableError(message);
   }
   const absl::Status& error = reply.status();
-  absl::string_view remedy;
-  if (absl::IsDeadlineExceeded(error)) remedy = "; --timeout allows longer";
-  if (absl::IsResourceExhausted(error)) remedy = "; --max-reply allows more";
-  if (absl::IsPermissionDenied(error)) remedy = "; check --tls-ca, --tls-cert and --tls-key";
-  return absl::Status(error.code(), absl::StrCat(error.message(), remedy));
+  if (absl::IsDeadlineExceeded(error)) return Because(kRequestTimedOut, error);
+  if (absl::IsResourceExhausted(error)) return Because(kReplyTooLarge, error);
+  return absl::IsPermissionDenied(error) ? Because(kTlsFailed, error) : error;
 }
 
 absl::Status CheckHttpOptions(const HttpOptions& options) {

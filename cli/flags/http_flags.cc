@@ -30,6 +30,13 @@ absl::Status ReadHeaders(const std::string& path, std::vector<std::string>& head
 
 void HttpFlags::Declare(Flags& flags) {
   flags.Section("HTTP");
+  flags.AddRemedy(kNeedsCredentials, "give credentials with --header");
+  flags.AddRemedy(kRequestTimedOut, "--timeout allows longer");
+  flags.AddRemedy(kReplyTooLarge, "--max-reply allows more");
+  flags.AddRemedy(kTlsFailed, "check --tls-ca, --tls-cert and --tls-key");
+  flags.AddRemedy(kRequestCut, "if the server or a proxy limits a request's time, lower --seconds");
+  flags.AddRemedy(kNeedsProgram, "pass its unstripped program with --binary");
+  flags.AddRemedy(kOtherProcess, "ask the process that was profiled, or pass --trust-remote");
   flags.Add("--header=LINE", "send 'NAME: VALUE', or with @FILE each line of FILE (repeatable)",
             &headers_);
   flags.Add("--tls-ca=FILE", "trust these certificates, not the system's", &options_.ca_file);

@@ -17,6 +17,8 @@ void AddRemedies(Flags& flags) {
   flags.AddRemedy(kNoSplitDwarf, "pass its folder with --debug-dir");
   flags.AddRemedy(kOtherVdso,
                   "convert on the profiled machine, or pass its ~/.debug with --debug-dir");
+  flags.AddRemedy(kNoJitFile, "--jit-dir names the folder of perf-PID.map and jit-PID.dump files");
+  flags.AddRemedy(kNoJitProcess, "pass its perf map with --jit-map");
   flags.AddRemedy(kNoMemoryMap, "pass the program with --binary, or its server with --remote");
   flags.AddRemedy(kNoLoadAddress, "convert the recording itself with perf_to_profile");
   flags.AddRemedy(kDebuginfodFailed, "see DEBUGINFOD_URLS");
@@ -44,6 +46,11 @@ SymbolFlags::SymbolFlags(Filter& filter) : filter_(filter) {
                    {"templates", DemangleStyle::kTemplates},
                    {"full", DemangleStyle::kFull},
                    {"none", DemangleStyle::kNone}});
+  flags.AddChoice("--symbolizer=WHICH", "builtin, llvm, or auto: LLVM where the first cannot serve",
+                  &options_.symbolizer,
+                  {{"auto", Symbolizer::kAuto},
+                   {"builtin", Symbolizer::kBuiltin},
+                   {"llvm", Symbolizer::kLlvm}});
   // The value is checked later, because the parser's message would quote a password in it.
   flags.Add("--remote=URL",
             "ask the running process for the names that files do not give; HOST:PORT is enough",

@@ -10,7 +10,11 @@ namespace profconv::callgrind {
 
 void CallTree::Open(StringId symbol) {
   Close();
-  open_ = {symbol};
+  open_.symbol = symbol;
+  open_.site = open_.location = 0;
+  open_.depth = 1;
+  open_.costs.clear();
+  open_.callees.clear();
   calls_.clear();
   is_open_ = true;
 }

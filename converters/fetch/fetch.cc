@@ -5,11 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "base/format.h"
 #include "base/http/http.h"
 #include "base/http/url.h"
 #include "base/input.h"
@@ -18,7 +18,9 @@
 #include "base/text.h"
 #include "converters/fetch/pprof_pages.h"
 #include "converters/legacy/legacy.h"
+#include "converters/legacy/probe.h"
 #include "profile/codec.h"
+#include "profile/proto/probe.h"
 
 namespace profconv {
 namespace {
@@ -68,7 +70,8 @@ seconds SetDuration(int wanted, Url& url) {
   if (wanted <= 0 && !absl::SimpleAtoi(url.Parameter("seconds").value_or(""), &wanted)) {
     // brpc refuses these pages without a time.
     const absl::string_view page = url.Page();
-    wanted = page == "profile" || page == "profilez" || page == "contention" ? kDefaultSeconds : 0;
+    const auto timed = {"profile", "profilez", "pmuprofile", "contention"};
+    wanted = absl::c_linear_search(timed, page) ? kDefaultSeconds : 0;
   }
   url.RemoveParameter("seconds");
   if (wanted > 0) url.query.push_back(absl::StrCat("seconds=", wanted));
@@ -105,18 +108,18 @@ absl::StatusOr<std::string> Download(HttpClient& client, const Url& url, seconds
   const bool was_cut = reply.ok() ? reply->status == 502 || reply->status == 504
                                   : absl::IsUnavailable(status) && waited() > request.retry_within;
   if (!was_cut || duration.count() == 0) return status;
-  return absl::UnavailableError(absl::StrCat(
-      status.message(), "; if the server or a proxy limits a request's time, lower --seconds"));
+  return Because(kRequestCut, absl::UnavailableError(status.message()));
 }
 
 // A reply that is no profile is kNotFound, since many servers give one page for any unknown path.
 absl::StatusOr<Profile> Decode(std::string body, const Url& url, const HttpClient& client,
                                Diagnostics& diagnostics, const LegacyOptions& legacy) {
   Input input = Input::FromBytes(std::move(body), url.Display());
-  ASSIGN_OR_RETURN(const absl::string_view start, input.Peek(kFormatPrefixSize));
-  const Format format = GuessFormat(start);
-  if (format == Format::kProfile) return ReadProfile(input);
-  if (format == Format::kLegacy) return ConvertLegacy(input, diagnostics, legacy);
+  ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, size_t{512} << 10));
+  const Confidence is_proto = ProbeProfile(preview);
+  if (ProbeLegacy(preview) > is_proto) return ConvertLegacy(input, diagnostics, legacy);
+  if (is_proto != Confidence::kNo) return ReadProfile(input);
+  const absl::string_view start = preview.head;
   const std::string text = client.Excerpt(url.ToString(), start);
   return absl::NotFoundError(absl::StrCat(input.name(), ": the reply is ",
                                           start.empty() ? "empty" : "no profile",

@@ -14,7 +14,7 @@ bool IsInPprofFolder(const Url& url) { return absl::EndsWith(url.Sibling("").pat
 bool IsProfilePage(const Url& url) {
   const absl::string_view page = absl::StripSuffix(url.Page(), "z");
   for (const char* known : {"profile", "heap", "allocs", "growth", "contention", "block", "mutex",
-                            "goroutine", "threadcreate"}) {
+                            "goroutine", "threadcreate", "pmuprofile"}) {
     if (page == known) return true;
   }
   return IsInPprofFolder(url);

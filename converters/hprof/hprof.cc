@@ -175,7 +175,8 @@ void Reader::AddTable(const Table& table, absl::string_view input, Diagnostics& 
     // Trace 0 is never listed: it has what was allocated before the agent started.
     const auto listed = traces_.find(row.trace);
     if (listed == traces_.end() && row.trace != 0) ++rows_without_trace_;
-    const Trace trace = listed == traces_.end() ? Trace() : listed->second;
+    static const Trace kNone = {};
+    const Trace& trace = listed == traces_.end() ? kNone : listed->second;
     Thread thread;
     if (trace.thread) thread.name = thread_names_[*trace.thread];
     const NamedLabel label = {"class", row.class_name};

@@ -10,7 +10,9 @@
 #include "converters/perf/command/command_comment.h"
 #include "converters/perf/format/event_names.h"
 #include "converters/perf/samples/context_finder.h"
+#include "profile/mapping_traits.h"
 #include "profile/origin.h"
+#include "symbolize/locate/live_system.h"
 #include "symbolize/locate/recorded_file.h"
 
 namespace profconv::perf {
@@ -115,17 +117,42 @@ void DropDoubtfulBuildIds(const Placements& placements, Profile& profile) {
 
 void DropBuildIdsOfSuccessors(Profile& profile) {
   if (!IsThisHost(profile.origin)) return;
+  const RecordedFiles recorded(profile);
   for (Mapping& mapping : profile.mappings) {
     // An mmap record has either an inode or an ID of its own.
     if (mapping.build_id == 0 || mapping.inode == 0) continue;
-    const RecordedFile recorded = RecordedFile::Of(profile, mapping);
-    const std::optional<FileFacts> file = FileFacts::Of(recorded.path);
-    if (file && CameDuringRecording(recorded, *file)) mapping.build_id = 0;
+    if (ListedIdIsOfAnother(recorded.Of(mapping))) mapping.build_id = 0;
   }
 }
 
-void SetTimes(const Header& header, uint64_t first_time, uint64_t last_time, int64_t modified_nanos,
-              Profile& profile) {
+void MarkStaleMaps(absl::Span<const std::pair<MappingId, const Image*>> jit_images,
+                   const Header& header, const Input& input, uint64_t first_time,
+                   uint64_t last_time, Profile& profile) {
+  // Without a clock, the file's time stands for the last sample's, though perf takes a while to
+  // end.
+  constexpr int64_t kSlack = 60'000'000'000;
+  if (jit_images.empty() || !IsThisHost(profile.origin) || first_time > last_time) return;
+  auto to_wall = static_cast<int64_t>(input.modified_nanos() - last_time);
+  const std::optional<FileFacts> recording = FileFacts::Of(input.path());
+  const auto duration = static_cast<int64_t>(last_time - first_time);
+  if (header.clock) {
+    to_wall = static_cast<int64_t>(header.clock->wall_nanos - header.clock->sample_nanos);
+  } else if (!recording || recording->modified - recording->born < duration / 2) {
+    // A pipe or a copy tells no time. If the recording is of this boot, its clock still runs.
+    const int64_t boot = BootNanos();
+    to_wall = input.modified_nanos() == 0 ? boot : std::min(to_wall, boot);
+  }
+  for (const auto& [id, image] : jit_images) {
+    const std::optional<FileFacts> map = FileFacts::Of(image->name);
+    const auto born = static_cast<int64_t>(image->born + static_cast<uint64_t>(to_wall));
+    if (image->born != 0 && map && SaturatingAdd(map->modified, kSlack) < born) {
+      AddMark(profile, profile.mappings[id], Mark::kReplaced);
+    }
+  }
+}
+
+void SetTimes(const Header& header, const PerfSelection& keep, uint64_t first_time,
+              uint64_t last_time, int64_t modified_nanos, Profile& profile) {
   const bool has_times = first_time <= last_time;
   if (has_times) profile.duration_nanos = std::min<uint64_t>(last_time - first_time, INT64_MAX);
   profile.origin.written_nanos = modified_nanos;
@@ -136,6 +163,13 @@ void SetTimes(const Header& header, uint64_t first_time, uint64_t last_time, int
   } else if (modified_nanos > profile.duration_nanos) {
     // Without -k, the samples' clock counts from boot. perf report too goes by the file's time.
     profile.time_nanos = modified_nanos - profile.duration_nanos;
+  }
+  if (!has_times || (!keep.from && !keep.to)) return;
+  const auto [from, to] = SelectedSpan(keep, first_time);
+  const uint64_t start = std::clamp(from, first_time, last_time);
+  profile.duration_nanos = std::min<uint64_t>(std::clamp(to, start, last_time) - start, INT64_MAX);
+  if (profile.time_nanos != 0) {
+    profile.time_nanos = static_cast<int64_t>(profile.time_nanos + (start - first_time));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/input.h"
 #include "converters/perf/aggregate/accumulator.h"
 #include "converters/perf/format/header.h"
 #include "converters/perf/machine/placement.h"
@@ -18,10 +19,10 @@ namespace profconv::perf {
 void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
                     const PerfSelection& keep, Profile& profile);
 
-// Sets the time and the duration. The first two times are the samples'; the last is
-// the file's, or 0.
-void SetTimes(const Header& header, uint64_t first_time, uint64_t last_time, int64_t modified_nanos,
-              Profile& profile);
+// Sets the time and the duration, of the part that is kept. The first two times are the samples';
+// the last is the file's, or 0.
+void SetTimes(const Header& header, const PerfSelection& keep, uint64_t first_time,
+              uint64_t last_time, int64_t modified_nanos, Profile& profile);
 
 void AddComments(const Header& header, bool keep_arguments, Profile& profile);
 
@@ -31,6 +32,12 @@ void DropDoubtfulBuildIds(const Placements& placements, Profile& profile);
 
 // perf reads a build ID when it ends, from whatever file then has the path. This needs the times.
 void DropBuildIdsOfSuccessors(Profile& profile);
+
+// Marks the JIT memory of each process that began after the perf map with its pid was last written.
+// This needs the times.
+void MarkStaleMaps(absl::Span<const std::pair<MappingId, const Image*>> jit_images,
+                   const Header& header, const Input& input, uint64_t first_time,
+                   uint64_t last_time, Profile& profile);
 
 }  // namespace profconv::perf
 

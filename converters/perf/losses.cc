@@ -40,6 +40,9 @@ void Losses::AddRecord(const Record& record, ByteOrder order) {
   if (record.type == kRecordLostSamples && (record.misc & kMiscLostByFilter) == 0) {
     lost_samples_ += body.U64();
   }
+  if (record.type == kRecordMmap || record.type == kRecordMmap2) {
+    maps_timed_out_ |= (record.misc & kMiscMapsTimedOut) != 0;
+  }
   if (record.type == kRecordAuxtraceInfo) trace_kind_ = body.U32();
   if (record.type == kRecordAuxtrace) has_trace_ = true;
 }
@@ -62,6 +65,11 @@ void Losses::Report(absl::string_view input, uint64_t samples, Profile& profile,
     diagnostics.Warning(absl::StrCat(input, ": left out ",
                                      Count(damaged_samples_, "damaged sample"),
                                      "; copy the file again, or record again"));
+  }
+  if (maps_timed_out_) {
+    diagnostics.Warning(
+        absl::StrCat(input, ": perf gave up reading a process's memory map, so some ",
+                     "code has no file; give perf record a longer --proc-map-timeout"));
   }
   if (has_trace_) {
     const TraceKind kind = TraceKindOf(trace_kind_);

@@ -28,6 +28,7 @@ class Losses {
   uint64_t damaged_samples_ = 0;
   uint32_t trace_kind_ = 0;
   bool has_trace_ = false;
+  bool maps_timed_out_ = false;
 };
 
 }  // namespace profconv::perf

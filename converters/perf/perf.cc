@@ -6,11 +6,11 @@
 
 #include "converters/perf/perf.h"
 
-#include <future>
 #include <memory>
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "base/concurrency/executor.h"
 #include "base/concurrency/ordered_pipeline.h"
 #include "base/io/file.h"
 #include "base/status.h"
@@ -23,7 +23,6 @@
 #include "converters/perf/order/deferred_chains.h"
 #include "converters/perf/samples/context_finder.h"
 #include "converters/perf/unwind/dwarf_stacks.h"
-#include "symbolize/locate/binary_finder.h"
 #include "symbolize/locate/recorded_file.h"
 
 namespace profconv {
@@ -71,7 +70,7 @@ class Conversion {
         needs_times_(options.timeline ||
                      absl::c_linear_search(options.labels, PerfLabel::kTimestampNs)),
         labeler_(options.labels),
-        jit_dumps_(header_, binaries.finder().paths(), input.path()),
+        jit_dumps_(header_, binaries.paths(), input.path()),
         dwarf_stacks_(binaries),
         pipeline_(options.threads) {
     for (int worker = 0; worker < ThreadCount(options.threads); ++worker) {
@@ -80,7 +79,8 @@ class Conversion {
   }
 
   absl::StatusOr<Profile> Run() && {
-    RETURN_IF_ERROR(CheckEventCount());
+    RETURN_IF_ERROR(CheckNewEvents());
+    if (recording_.is_stream()) sequencer_.AssumeRoundsIfNone();
     RETURN_IF_ERROR(ReadRecords());
     if (pass_ == Pass::kChangesOnly) {
       pass_ = Pass::kSamplesOnly;
@@ -95,10 +95,12 @@ class Conversion {
     SetSampleTypes(header_.events, accumulator_.totals(), keep_, profile_);
     profile_.timeline.Sort();
     AddComments(header_, keep_arguments_, profile_);
-    SetTimes(header_, sequencer_.first_time(), sequencer_.last_time(), input_.modified_nanos(),
-             profile_);
+    SetTimes(header_, keep_, sequencer_.first_time(), sequencer_.last_time(),
+             input_.modified_nanos(), profile_);
     DropDoubtfulBuildIds(machine_.placements(), profile_);
     DropBuildIdsOfSuccessors(profile_);
+    MarkStaleMaps(accumulator_.location_maker().jit_images(), header_, input_,
+                  sequencer_.first_time(), sequencer_.last_time(), profile_);
     Report();
     return std::move(profile_);
   }
@@ -123,7 +125,7 @@ class Conversion {
           AddSample(record, stream.owner());
         } else {
           AddOther(record, stream.owner());
-          RETURN_IF_ERROR(CheckEventCount());
+          RETURN_IF_ERROR(CheckNewEvents());
           // A runtime may not have written its jitdump until it ends.
           if (recording_.is_stream() && machine_.AnnouncesJitDump(record)) stream.AwaitEnd();
         }
@@ -224,7 +226,14 @@ class Conversion {
     pipeline_.Submit(std::make_unique<BatchJob>(std::move(batch), counters_, accumulator_));
   }
 
-  absl::Status CheckEventCount() const {
+  absl::Status CheckNewEvents() {
+    for (; checked_events_ < header_.events.size(); ++checked_events_) {
+      const std::string unknown = header_.events[checked_events_].UnknownLayout();
+      if (unknown.empty()) continue;
+      return BadInput(input_.name(),
+                      "its samples have a layout that this version does not know: ", "an event's ",
+                      unknown);
+    }
     if (header_.events.size() <= kMaxEvents) return absl::OkStatus();
     return absl::ResourceExhaustedError(absl::StrCat(input_.name(), ": has more than the limit of ",
                                                      kMaxEvents, " events; record fewer"));
@@ -283,6 +292,7 @@ class Conversion {
   const Labeler labeler_;
 
   Pass pass_ = Pass::kEverything;
+  size_t checked_events_ = 0;
   JitDumps jit_dumps_;
   Machine machine_{header_, jit_dumps_};
   Sequencer sequencer_{machine_, [this](SampleRun run) { Release(std::move(run)); }};
@@ -317,12 +327,11 @@ absl::StatusOr<Profile> ConvertPerf(Input& input, BinaryStore& binaries, Diagnos
                                     const PerfOptions& options) {
   perf::Recording recording;
   RETURN_IF_ERROR(recording.Open(input));
-  BinaryFinder& finder = binaries.finder();
-  std::future<void> preloading;
+  Executor preloader(2);
   // It takes a thread more than there are cores, so not where the caller has set their number.
   if (options.preload_symbols && options.threads == 0 &&
-      perf::IsWorthPreloadingKallsyms(recording, finder.paths())) {
-    preloading = std::async([&finder] { finder.LiveKallsyms(); });
+      perf::IsWorthPreloadingKallsyms(recording, binaries.paths())) {
+    preloader.Start([&binaries] { binaries.PreloadKernelSymbols(); });
   }
   return perf::Conversion(input, recording, binaries, diagnostics, options).Run();
 }

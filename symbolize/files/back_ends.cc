@@ -19,7 +19,8 @@ FileFrames FramesAt(const FoundBinary& found, absl::Span<const ElfAddress> addre
   FileFrames result = {std::move(read.answers), Uncovered()};
   if (!read.damage.empty()) {
     Failure& told = result.answers.function_count() > 0 ? result.loss : result.failure;
-    told = {FailureKind::kDamaged, std::move(read.damage)};
+    told = {FailureKind::kDamaged, std::move(read.damage), "",
+            read.lacks_file ? kNoSplitDwarf : Reason()};
   } else if (binary.debug_file() == nullptr &&
              binary.file().FindSectionOfType(SHT_SYMTAB) == nullptr) {
     const std::string& problem = binary.debug_file_problem();

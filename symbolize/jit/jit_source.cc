@@ -16,6 +16,7 @@
 #include "symbolize/locate/live_system.h"
 #include "symbolize/locate/paths.h"
 #include "symbolize/locate/recorded_file.h"
+#include "symbolize/reasons.h"
 
 namespace profconv {
 namespace {
@@ -45,9 +46,13 @@ absl::StatusOr<std::string> ReadGivenMap(const std::string& path) {
 }
 
 void Apply(const SourceContext& context, const std::string& path, absl::string_view text,
-           Batch& batch) {
+           Batch& batch, bool shared = false) {
   const PerfMapCounts counts =
-      ReadPerfMap(text, batch.addresses, context.options.demangle, batch.answers);
+      ReadPerfMap(text, batch.addresses, context.options.demangle, batch.answers, shared);
+  if (counts.used_open_line) {
+    context.diagnostics.Note(
+        Printable(path + ": its last line has no end, so its name may be cut short"));
+  }
   if (counts.bad_lines > 0) {
     batch.failure = {FailureKind::kDamaged,
                      absl::StrCat(path, " has ", Count(counts.bad_lines, "line"),
@@ -62,12 +67,19 @@ void Apply(const SourceContext& context, const std::string& path, absl::string_v
 }  // namespace
 
 JitSource::JitSource(const Profile& profile, const SearchPaths& paths)
-    : profile_(profile), paths_(paths), sole_path_(paths.jit_map) {
+    : profile_(profile),
+      paths_(paths),
+      recorded_(profile),
+      links_(JitLinks(profile)),
+      sole_path_(paths.jit_map) {
   if (sole_path_.empty() && !paths.jit_dir.empty()) sole_path_ = OnlyMapIn(paths.jit_dir);
   if (sole_path_.empty() && !paths.symfs.empty()) sole_path_ = OnlyMapIn(paths.symfs + "/tmp");
   std::set<int64_t> pids;
   for (const Mapping& mapping : profile.mappings) {
-    if (const auto pid = JitMappingPid(profile.strings[mapping.file])) pids.insert(*pid);
+    const absl::string_view name = profile.strings[mapping.file];
+    const auto link = links_.find(name);
+    if (const auto pid = JitMappingPid(name))
+      pids.insert(link != links_.end() ? link->second : *pid);
   }
   process_count_ = pids.size();
 }
@@ -76,33 +88,38 @@ absl::Status JitSource::Resolve(const SourceContext& context, absl::Span<Batch> 
   for (Batch& batch : batches) {
     const absl::string_view name = batch.mapping ? profile_.strings[batch.mapping->file] : "";
     const std::optional<int64_t> pid = JitMappingPid(name);
-    if (!pid && !IsAnonymousMemory(name)) continue;
+    if (!pid && !IsAnonymousMemory(name)) {
+      ResolveLinked(context, /*shared=*/false, batch);
+      batch.failure = {};  // What became of the file says more.
+      continue;
+    }
     // With one process there is no doubt whose the map is, whatever pid a container gave it.
     const bool may_use_sole = !sole_path_.empty() && process_count_ <= 1;
     const bool is_told = may_use_sole && !paths_.jit_map.empty();
-    const bool has_own = pid && !is_told && ResolveProcess(context, *pid, batch);
-    if (!has_own && may_use_sole) RETURN_IF_ERROR(ResolveWithSoleMap(context, batch));
-    if (has_own || may_use_sole || batch.mapping == nullptr) continue;
+    bool has_map = pid && !is_told && ResolveProcess(context, *pid, batch);
+    // A forked child without a map of its own goes on writing to its parent's.
+    if (pid && !is_told) has_map |= ResolveLinked(context, /*shared=*/!has_map, batch);
+    if (!has_map && may_use_sole) RETURN_IF_ERROR(ResolveWithSoleMap(context, batch));
+    if (has_map || may_use_sole || batch.mapping == nullptr) continue;
     if (!paths_.jit_map.empty()) {
       batch.failure = {FailureKind::kNoSymbols,
-                       "--jit-map does not say which of the processes it is for",
-                       "call each map perf-PID.map, and pass their folder with --jit-dir"};
+                       "the given map does not say which of the processes it is for",
+                       "call each map perf-PID.map", kNoJitFile};
     } else if (!pid) {
-      batch.failure = {FailureKind::kNoSource, "it is generated code of an unknown process",
-                       "pass its perf map with --jit-map"};
+      batch.failure = {FailureKind::kNoSource, "it is generated code of an unknown process", "",
+                       kNoJitProcess};
     }
   }
   return absl::OkStatus();
 }
 
 bool JitSource::IsLocal(const Mapping& mapping) const {
-  const RecordedFile recorded = RecordedFile::Of(profile_, mapping);
-  return IsThisHost(recorded.origin) && !recorded.is_replaced;
+  const RecordedFile recorded = recorded_.Of(mapping);
+  return IsThisHost(recorded.origin) && !(recorded.is_replaced && JitMappingPid(recorded.path));
 }
 
-std::vector<std::string> JitSource::PathsFor(const Mapping& mapping, int64_t pid) const {
-  const absl::string_view recorded = profile_.strings[mapping.file];
-  const bool is_local = IsLocal(mapping);
+std::vector<std::string> JitSource::PathsFor(int64_t pid, absl::string_view recorded,
+                                             bool is_local) const {
   const int64_t inner = is_local ? InnerPid(pid).value_or(pid) : pid;
   std::vector<std::string> paths;
   for (const int64_t its_pid : {pid, inner}) {
@@ -120,27 +137,51 @@ std::vector<std::string> JitSource::PathsFor(const Mapping& mapping, int64_t pid
   return paths;
 }
 
-bool JitSource::ResolveProcess(const SourceContext& context, int64_t pid, Batch& batch) const {
-  batch.failure = {
-      FailureKind::kNoSymbols, "the process's perf map was not found",
-      "pass its folder with --jit-dir, or have it written (java "
-      "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, node --perf-basic-prof)"};
-  if (!IsLocal(*batch.mapping)) {
-    batch.failure = {FailureKind::kNoSymbols, "the process ran on another machine",
-                     "bring its perf map, and pass the folder with --jit-dir"};
+std::optional<JitSource::FoundMap> JitSource::FindMap(const Mapping& mapping, int64_t pid,
+                                                      Failure& failure) const {
+  const bool is_local = IsLocal(mapping);
+  failure = {FailureKind::kNoSymbols, "the process's perf map was not found",
+             absl::StrCat(
+                 "have it written (jcmd ", pid,
+                 " Compiler.perfmap while the JVM runs, java "
+                 "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, node --perf-basic-prof)"),
+             kNoJitFile};
+  if (!is_local) {
+    failure = {FailureKind::kNoSymbols,
+               IsThisHost(profile_.origin) ? "the perf map with its pid is older than the process"
+                                           : "the process ran on another machine",
+               "bring its perf map", kNoJitFile};
   }
-  for (const std::string& path : PathsFor(*batch.mapping, pid)) {
-    const absl::StatusOr<std::string> text = ReadFoundMap(path);
+  const absl::string_view name = profile_.strings[mapping.file];
+  const std::string recorded = JitMappingPid(name) == pid ? std::string(name) : JitMappingName(pid);
+  for (const std::string& path : PathsFor(pid, recorded, is_local)) {
+    absl::StatusOr<std::string> text = ReadFoundMap(path);
     if (text.ok()) {
-      Apply(context, path, *text, batch);
-      return true;
+      // A runtime ends each line, so it was still writing one that has no end.
+      if (path == recorded || absl::StartsWith(path, "/proc/")) text->resize(text->rfind('\n') + 1);
+      return FoundMap{path, *std::move(text)};
     }
     if (!absl::IsNotFound(text.status()) && !absl::StartsWith(path, "/proc/")) {
-      batch.failure = {FailureKind::kDenied, std::string(text.status().message()),
-                       "pass a readable copy with --jit-dir"};
+      failure = {FailureKind::kDenied, std::string(text.status().message()), "make a readable copy",
+                 kNoJitFile};
     }
   }
-  return false;
+  return std::nullopt;
+}
+
+bool JitSource::ResolveProcess(const SourceContext& context, int64_t pid, Batch& batch) const {
+  const std::optional<FoundMap> map = FindMap(*batch.mapping, pid, batch.failure);
+  if (map) Apply(context, map->path, map->text, batch);
+  return map.has_value();
+}
+
+bool JitSource::ResolveLinked(const SourceContext& context, bool shared, Batch& batch) const {
+  const auto link = links_.find(profile_.strings[batch.mapping->file]);
+  if (link == links_.end() || batch.answers.HasAll(batch.addresses.size())) return false;
+  Failure unused;
+  const std::optional<FoundMap> map = FindMap(*batch.mapping, link->second, unused);
+  if (map) Apply(context, map->path, map->text, batch, shared);
+  return map.has_value();
 }
 
 absl::Status JitSource::ResolveWithSoleMap(const SourceContext& context, Batch& batch) {

@@ -1,6 +1,7 @@
 #include "symbolize/jit/perf_map.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <numeric>
 #include <optional>
@@ -48,9 +49,43 @@ class FreeIndices {
   }
   void Take(size_t index) { next_[index] = index + 1; }
 
+  // Takes the free indices of the addresses that an entry covers, and visits each.
+  template <typename Visit>
+  void TakeCovered(const Entry& entry, absl::Span<const RuntimeAddress> addresses,
+                   const Visit& visit) {
+    const size_t first =
+        std::lower_bound(addresses.begin(), addresses.end(), entry.start) - addresses.begin();
+    for (size_t i = From(first); i < addresses.size() && addresses[i] - entry.start < entry.size;
+         i = From(i)) {
+      visit(i);
+      Take(i);
+    }
+  }
+
  private:
   std::vector<size_t> next_;
 };
+
+// The first and the last line that cover an address tell nearly always whether all agree.
+void TakeContested(absl::string_view text, absl::Span<const RuntimeAddress> addresses,
+                   FreeIndices& unnamed) {
+  std::vector<Entry> entries;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    if (const auto entry = ParseLine(absl::StripAsciiWhitespace(line))) entries.push_back(*entry);
+  }
+  std::array<std::vector<absl::string_view>, 2> names;
+  for (std::vector<absl::string_view>& found : names) {
+    found.resize(addresses.size());
+    FreeIndices open(addresses.size());
+    for (const Entry& entry : entries) {
+      open.TakeCovered(entry, addresses, [&](size_t i) { found[i] = entry.name; });
+    }
+    std::reverse(entries.begin(), entries.end());
+  }
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    if (names[0][i] != names[1][i] && unnamed.From(i) == i) unnamed.Take(i);
+  }
+}
 
 void SetFrames(absl::string_view name, DemangleStyle style, absl::Span<const size_t> indices,
                Answers& answers) {
@@ -67,10 +102,13 @@ void SetFrames(absl::string_view name, DemangleStyle style, absl::Span<const siz
 }  // namespace
 
 PerfMapCounts ReadPerfMap(absl::string_view text, absl::Span<const RuntimeAddress> addresses,
-                          DemangleStyle style, Answers& answers) {
+                          DemangleStyle style, Answers& answers, bool shared) {
   PerfMapCounts counts;
-  absl::ConsumePrefix(&text, "\xef\xbb\xbf");
   FreeIndices unnamed(addresses.size());
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    if (answers.Has(i)) unnamed.Take(i);
+  }
+  if (shared) TakeContested(text, addresses, unnamed);
   std::vector<size_t> covered;
   // From the last line to the first, so that the first to cover an address keeps it.
   for (bool is_last = true; !text.empty(); is_last = false) {
@@ -84,14 +122,10 @@ PerfMapCounts ReadPerfMap(absl::string_view text, absl::Span<const RuntimeAddres
     }
     ++counts.good_lines;
     covered.clear();
-    const size_t first =
-        std::lower_bound(addresses.begin(), addresses.end(), entry->start) - addresses.begin();
-    for (size_t i = unnamed.From(first);
-         i < addresses.size() && addresses[i] - entry->start < entry->size; i = unnamed.From(i)) {
-      covered.push_back(i);
-      unnamed.Take(i);
-    }
-    if (!covered.empty()) SetFrames(entry->name, style, covered, answers);
+    unnamed.TakeCovered(*entry, addresses, [&](size_t i) { covered.push_back(i); });
+    if (covered.empty()) continue;
+    counts.used_open_line |= is_last;
+    SetFrames(entry->name, style, covered, answers);
   }
   return counts;
 }

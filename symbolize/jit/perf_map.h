@@ -15,14 +15,17 @@ namespace profconv {
 
 struct PerfMapCounts {
   int64_t good_lines = 0;
-  int64_t bad_lines = 0;  // Not counting a last one that the process was still writing.
+  bool used_open_line = false;  // The last line lacks its end, and gave a name.
+  int64_t bad_lines = 0;        // Not counting a last one that the process was still writing.
 };
 
 // Names ascending addresses from the text of a perf map: "START SIZE NAME" lines, in hex. Later
 // lines win, because JITs reuse memory, and a gap has no name. Java names become readable, and
-// perf-map-agent's chains become inlined frames.
+// perf-map-agent's chains become inlined frames. An address that has an answer keeps it.
+//
+// In a map that several processes `shared`, an address with different names has none.
 PerfMapCounts ReadPerfMap(absl::string_view text, absl::Span<const RuntimeAddress> addresses,
-                          DemangleStyle style, Answers& answers);
+                          DemangleStyle style, Answers& answers, bool shared = false);
 
 }  // namespace profconv
 

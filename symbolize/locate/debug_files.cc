@@ -1,7 +1,6 @@
 #include "symbolize/locate/debug_files.h"
 
 #include <elf.h>
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -9,6 +8,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/io/decompress.h"
 #include "base/path.h"
 
 namespace profconv {
@@ -34,7 +34,7 @@ bool BelongsTo(const ElfFile& candidate, const ElfFile& binary, const DebugLink&
     return candidate.build_id() == binary.build_id();
   }
   const absl::string_view bytes = candidate.bytes();
-  return !link.name.empty() && libdeflate_crc32(0, bytes.data(), bytes.size()) == link.checksum;
+  return !link.name.empty() && Crc32(bytes) == link.checksum;
 }
 
 // Judges the candidates for a binary's debug file, and keeps the best.

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <set>
 #include <utility>
@@ -59,6 +60,12 @@ std::string OwnVdso() {
 
 std::string BuildIdInSysfs(const std::string& path) {
   return BuildIdFromNotes(ReadOrEmpty(path), kHostByteOrder);
+}
+
+int64_t BootNanos() {
+  const auto since = std::chrono::system_clock::now().time_since_epoch() -
+                     std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(since).count();
 }
 
 std::optional<int64_t> InnerPid(int64_t pid) {

@@ -20,6 +20,9 @@ std::string OwnVdso();
 // The build ID in a file of ELF notes under /sys, or empty.
 std::string BuildIdInSysfs(const std::string& path);
 
+// When the monotonic clock began, in nanoseconds since 1970.
+int64_t BootNanos();
+
 // What a running process calls itself in its own container, if that is not `pid`.
 std::optional<int64_t> InnerPid(int64_t pid);
 

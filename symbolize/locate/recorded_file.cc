@@ -100,14 +100,6 @@ std::optional<FileFacts> FileFacts::Of(const std::string& path) {
 
 bool HasLoadAddress(const Mapping& mapping) { return mapping.offset.value() / kUnknownOffset != 1; }
 
-std::vector<absl::string_view> CommentValues(const Profile& profile, absl::string_view) {
-  return {profile.origin.kernel_releases.begin(), profile.origin.kernel_releases.end()};
-}
-
-bool CameDuringRecording(const RecordedFile& recorded, const FileFacts&) {
-  return ListedIdIsOfAnother(recorded);
-}
-
 bool IsThisHost(const Origin& origin) {
   utsname names = {};
   return origin.host.empty() || (uname(&names) == 0 && origin.host == names.nodename);

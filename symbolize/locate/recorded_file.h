@@ -61,9 +61,6 @@ struct FileFacts {
 // False for a mapping made from `perf script` text, which has an offset past the end of any file.
 bool HasLoadAddress(const Mapping& mapping);
 
-std::vector<absl::string_view> CommentValues(const Profile& profile, absl::string_view prefix);
-bool CameDuringRecording(const RecordedFile& recorded, const FileFacts& file);
-
 bool IsThisHost(const Origin& origin);
 
 // Whether the file has the recorded inode, and not merely its number.

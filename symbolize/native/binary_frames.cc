@@ -19,6 +19,7 @@
 #include "symbolize/native/elf/section_data.h"
 #include "symbolize/native/elf/symbols.h"
 #include "symbolize/native/elf/vdso.h"
+#include "symbolize/native/folded_code.h"
 #include "symbolize/native/go/go_table.h"
 
 namespace profconv {
@@ -40,14 +41,6 @@ struct Rest {
 
 bool IsMangled(absl::string_view name) {
   return absl::StartsWith(name, "_Z") || absl::StartsWith(name, "_R");
-}
-
-// GNU ld cannot fold identical functions. The other linkers sign their output.
-bool MayHaveFoldedCode(const ElfFile& file) {
-  if (file.FindSection(".note.gnu.gold-version") != nullptr) return true;
-  const ElfFile::Section* comment = file.FindSection(".comment");
-  return comment != nullptr &&
-         (absl::StrContains(comment->bytes, "LLD") || absl::StrContains(comment->bytes, "mold"));
 }
 
 // Whether a symbol that shares its code with others is not the function that DWARF describes there.
@@ -73,9 +66,11 @@ void ApplySymbol(const SymbolMatcher::Match& symbol, DemangleStyle style, bool m
   if (is_doubtful && !is_part && !described.empty()) return;
   // Go's linker marks assembly so, and Go's own table does not.
   if (is_part && symbol.name.substr(described.size()) == ".abi0") return;
+  // What DWARF's scopes make of a name is for where no symbol has the whole of it.
+  if (IsMangled(symbol.name) || (!is_part && symbol.name != described)) frame.name = {};
   frame.system_name = symbol.name;
   // "f.cold" and "f.constprop.0" are f, as they are in C++ once the parameters are dropped.
-  if (is_part && style != DemangleStyle::kFull && !IsMangled(described) &&
+  if (is_part && style != DemangleStyle::kFull && !IsMangled(described) && frame.name.empty() &&
       !TryDemangle(described, style)) {
     frame.name = described;
   }
@@ -106,8 +101,10 @@ class FrameReader {
   }
 
  private:
-  void NoteDamage(absl::string_view problem) {
-    if (result_.damage.empty()) result_.damage = std::string(problem);
+  void NoteDamage(absl::string_view problem, bool lacks_file = false) {
+    if (!result_.damage.empty()) return;
+    result_.damage = std::string(problem);
+    result_.lacks_file = lacks_file;
   }
 
   void FromGoTable() {
@@ -157,6 +154,16 @@ class FrameReader {
         matches[i] = {};
       }
     }
+    SymbolMatcher::Aliases aliases;
+    for (const SymbolMatcher::Match& match : matches) {
+      if (match.has_aliases) aliases[match.start];
+    }
+    matcher.FindAliases(aliases);
+    const bool linker_folds = MayHaveFoldedCode(debug_file_ != nullptr ? *debug_file_ : file);
+    for (const auto& [start, names] : aliases) {
+      if (std::string name = FoldedName(names, linker_folds); !name.empty())
+        folded_[start] = std::move(name);
+    }
     return matches;
   }
 
@@ -164,8 +171,7 @@ class FrameReader {
     if (const FileLink link = SupplementLink(*debug_file_); !link.path.empty()) {
       supplement_ = debug_files_.FindSupplement(*debug_file_, link.path, link.id);
       if (supplement_ == nullptr) {
-        NoteDamage(absl::StrCat("no ", link.path,
-                                " of this build was found (pass its folder with --debug-dir)"));
+        NoteDamage(absl::StrCat("no ", link.path, " of this build was found"), /*lacks_file=*/true);
       }
     }
     const dwarf::SplitPaths split_paths = {
@@ -173,8 +179,8 @@ class FrameReader {
         [&](absl::string_view compile_dir, absl::string_view name) {
           return debug_files_.places().OfDwo(binary_.file(), compile_dir, name);
         }};
-    dwarf_.emplace(*debug_file_, supplement_.get(), split_paths, addresses, executor_);
-    NoteDamage(dwarf_->problem());
+    dwarf_.emplace(*debug_file_, supplement_.get(), split_paths, addresses, style_, executor_);
+    NoteDamage(dwarf_->problem(), dwarf_->lacks_file());
   }
 
   void FromSymbolsAndDwarf(const Rest& rest) {
@@ -182,19 +188,28 @@ class FrameReader {
     if (debug_file_ != nullptr && HasDwarf(*debug_file_)) OpenDwarf(rest.addresses);
     const bool may_be_folded = dwarf_ && MayHaveFoldedCode(*debug_file_);
     for (size_t i = 0; i < symbols.size(); ++i) {
+      // The lines and inlined frames of shared code are those of just one of its functions.
+      if (const auto folded =
+              symbols[i].has_aliases ? folded_.find(symbols[i].start) : folded_.end();
+          folded != folded_.end()) {
+        result_.answers.Set(rest.indices[i], Frame{folded->second});
+        continue;
+      }
       frames_.clear();
       if (dwarf_) dwarf_->Get(i, frames_);
       if (frames_.empty()) frames_.emplace_back();
       ApplySymbol(symbols[i], style_, may_be_folded, frames_.back());
       if (frames_.back().system_name.empty()) continue;
-      if (style_ == DemangleStyle::kShort && dwarf_ && dwarf_->IsCpp(i)) {
-        for (Frame& frame : frames_) DropTemplateArguments(frame);
-      }
+      RespellMoldStub(frames_.back());
       if (style_ != DemangleStyle::kFull) {
         for (Frame& frame : frames_) DropInternalPrefix(frame);
       }
       result_.answers.Set(rest.indices[i], frames_);
     }
+    if (!dwarf_) return;
+    dwarf_->ForEachChecksum([&](absl::string_view path, absl::string_view md5) {
+      result_.source_md5s.emplace(path, md5);
+    });
   }
 
   // Inside the GNU C library "f" is "__GI_f", and would be two functions once it is also inlined.
@@ -203,18 +218,11 @@ class FrameReader {
     if (absl::ConsumePrefix(&name, "__GI_")) frame.name = name;
   }
 
-  // GCC gives no linkage name to a function that is local to its file, only "sort<int*>".
-  static void DropTemplateArguments(Frame& frame) {
-    const absl::string_view name = frame.system_name;
-    if (!absl::EndsWith(name, ">")) return;
-    int depth = 0;
-    for (size_t at = name.size() - 1; at > 0; --at) {
-      depth += name[at] == '>' ? 1 : name[at] == '<' ? -1 : 0;
-      if (depth > 0) continue;
-      const absl::string_view bare = absl::StripTrailingAsciiWhitespace(name.substr(0, at));
-      if (bare != "operator") frame.name = bare;  // "operator<=>" has no arguments.
-      return;
-    }
+  void RespellMoldStub(Frame& frame) {
+    absl::string_view name = frame.system_name;
+    if (!absl::ConsumeSuffix(&name, "$plt") && !absl::ConsumeSuffix(&name, "$pltgot")) return;
+    stub_name_ = absl::StrCat(name, "@plt");
+    frame.system_name = stub_name_;
   }
 
   const Binary& binary_;
@@ -227,6 +235,8 @@ class FrameReader {
   std::unique_ptr<ElfFile> mini_debug_info_;
   SharedElf supplement_;
   std::optional<dwarf::DwarfFrames> dwarf_;
+  absl::flat_hash_map<ElfAddress, std::string> folded_;  // By start.
+  std::string stub_name_;
   std::vector<Frame> frames_;
   BinaryFrames result_;
 };

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "base/concurrency/executor.h"
 #include "profile/address.h"
@@ -14,8 +15,10 @@
 namespace profconv {
 
 struct BinaryFrames {
-  Answers answers;     // By index into the addresses.
-  std::string damage;  // What could not be read, or empty.
+  Answers answers;          // By index into the addresses.
+  std::string damage;       // What could not be read, or empty.
+  bool lacks_file = false;  // That is a .dwo or dwz file which was not found.
+  absl::flat_hash_map<std::string, std::string> source_md5s;  // By path, where DWARF 5 has them.
 };
 
 // All that a binary and its debug files say of some addresses, which must ascend. The files' pages

@@ -15,6 +15,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "profile/mapping_traits.h"
+#include "symbolize/demangle/printed_names.h"
 #include "symbolize/remote/identity.h"
 #include "symbolize/remote/symbol_page.h"
 #include "symbolize/source.h"
@@ -102,8 +103,8 @@ class Inquiry {
     if (!rebased.empty()) {
       Warn(absl::StrCat("not asked about ", *rebased.begin(),
                         rebased.size() > 1 ? " and " + Count(rebased.size() - 1, "more file") : "",
-                        ": the addresses were rebased to combine processes; use --binary, or a "
-                        "profile of one process"));
+                        ": the addresses were rebased to combine processes"),
+           kNeedsProgram);
     }
     return chosen;
   }
@@ -153,8 +154,7 @@ class Inquiry {
       if (objection.empty()) {
         Answer(*batch);
       } else if (!std::exchange(has_warned, true)) {
-        Warn(absl::StrCat("names not taken, since ", objection,
-                          "; ask the process that was profiled, or pass --trust-remote"));
+        Warn(absl::StrCat("names not taken, since ", objection), kOtherProcess);
       }
     }
   }
@@ -174,12 +174,15 @@ class Inquiry {
       if (name.empty()) continue;
       const auto rich = rich_.find({batch.mapping, batch.addresses[i]});
       if (rich != rich_.end() && AgreesWith(profile_, rich->second, name)) continue;
-      batch.answers.Set(i, Frame{name});
+      std::vector<Frame> frames;  // A server joins inlined functions, the innermost first.
+      for (const absl::string_view part : SplitJoinedNames(name)) frames.push_back({part});
+      batch.answers.Set(i, frames);
     }
   }
 
-  void Warn(absl::string_view problem) {
-    context_.diagnostics.Warning(Printable(absl::StrCat(page_.url().Display(), ": ", problem)));
+  void Warn(absl::string_view problem, const Reason& reason = {}) {
+    context_.diagnostics.WarningFor(reason,
+                                    Printable(absl::StrCat(page_.url().Display(), ": ", problem)));
   }
 
   const SourceContext& context_;

@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/text.h"
 
 namespace profconv::remote {
 namespace {
@@ -41,7 +42,7 @@ bool IsPlaceholder(absl::string_view name) {
 ReplySummary ParseSymbolReply(absl::string_view bytes,
                               absl::FunctionRef<void(RuntimeAddress, absl::string_view)> found) {
   ReplySummary summary;
-  absl::ConsumePrefix(&bytes, "\xef\xbb\xbf");
+  absl::ConsumePrefix(&bytes, kByteOrderMark);
   for (absl::string_view line : absl::StrSplit(bytes, absl::ByAnyChar("\r\n"))) {
     line = absl::StripAsciiWhitespace(line);
     if (line.empty()) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "converters/fetch/pprof_pages.h"
@@ -29,6 +30,18 @@ size_t JoinAddresses(absl::Span<const RuntimeAddress> addresses, size_t max_size
 Url WithQuery(Url url, const std::string& list) {
   url.query.push_back(url.query.empty() ? list : "+" + list);
   return url;
+}
+
+// The body, less a last row that may be cut short: where no length is stated, or gzip hides the
+// end, a connection that breaks looks like one that closes.
+absl::string_view SurePart(const HttpReply& reply) {
+  const absl::string_view body = reply.body;
+  const bool is_framed =
+      !reply.Header("content-length").empty() || !reply.Header("transfer-encoding").empty();
+  const size_t end = body.find_last_of("\r\n") + 1;
+  const bool is_row = absl::StartsWithIgnoreCase(body.substr(end), "0x");
+  return !is_row || (is_framed && reply.Header("content-encoding").empty()) ? body
+                                                                            : body.substr(0, end);
 }
 
 bool IsTooLarge(const HttpReply& reply) {
@@ -118,6 +131,7 @@ absl::Status SymbolPage::AskBy(Method& method, absl::Span<const RuntimeAddress> 
       method.max_request_size = list.size() / 2;
     } else if (reply.ok() && reply->ok()) {
       RETURN_IF_ERROR(Take(method, *reply, addresses.first(count)));
+      RETURN_IF_ERROR(AskAgainIfInDoubt(method, *reply, addresses.first(count)));
       addresses.remove_prefix(count);
     } else {
       method.refusal = ExplainHttpFailure(url_.ToString(), reply);
@@ -126,6 +140,20 @@ absl::Status SymbolPage::AskBy(Method& method, absl::Span<const RuntimeAddress> 
     }
   }
   return absl::OkStatus();
+}
+
+// A server may just never end its last line. Asked twice, it gives the name once in full.
+absl::Status SymbolPage::AskAgainIfInDoubt(Method& method, const HttpReply& reply,
+                                           absl::Span<const RuntimeAddress> asked) {
+  std::string list;
+  const absl::string_view last_line = absl::string_view(reply.body).substr(SurePart(reply).size());
+  ParseSymbolReply(last_line, [&](RuntimeAddress address, absl::string_view /*name*/) {
+    JoinAddresses({address, address}, kLeastRequestSize, list);
+  });
+  if (list.empty()) return absl::OkStatus();
+  const absl::StatusOr<HttpReply> again =
+      method.is_post ? Send(url_, list) : Send(WithQuery(url_, list));
+  return again.ok() && again->ok() ? Take(method, *again, asked) : absl::OkStatus();
 }
 
 absl::StatusOr<HttpReply> SymbolPage::Send(const Url& url, std::optional<absl::string_view> post) {
@@ -139,14 +167,14 @@ absl::StatusOr<HttpReply> SymbolPage::Send(const Url& url, std::optional<absl::s
 absl::Status SymbolPage::Take(Method& method, const HttpReply& reply,
                               absl::Span<const RuntimeAddress> asked) {
   const ReplySummary summary =
-      ParseSymbolReply(reply.body, [&](RuntimeAddress address, absl::string_view name) {
+      ParseSymbolReply(SurePart(reply), [&](RuntimeAddress address, absl::string_view name) {
         if (!std::binary_search(asked.begin(), asked.end(), address)) return;
         const auto [at, is_new] = names_.try_emplace(address);
         if (is_new) at->second = strings_.Intern(name);
       });
   if (summary.num_symbols == 0U && summary.rows == 0) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        url_.Display(), ": the server has no symbols; pass its unstripped program with --binary"));
+    return Because(kNeedsProgram, absl::FailedPreconditionError(
+                                      absl::StrCat(url_.Display(), ": the server has no symbols")));
   }
   if (!summary.is_symbol_page()) {
     const std::string text = client_.Excerpt(url_.ToString(), reply.body);

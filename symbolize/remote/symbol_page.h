@@ -50,6 +50,8 @@ class SymbolPage {
   absl::Status Locate();
   absl::Status AskBatch(absl::Span<const RuntimeAddress> addresses);
   absl::Status AskBy(Method& method, absl::Span<const RuntimeAddress> addresses);
+  absl::Status AskAgainIfInDoubt(Method& method, const HttpReply& reply,
+                                 absl::Span<const RuntimeAddress> asked);
   absl::StatusOr<HttpReply> Send(const Url& url, std::optional<absl::string_view> post = {});
   absl::Status Take(Method& method, const HttpReply& reply, absl::Span<const RuntimeAddress> asked);
 

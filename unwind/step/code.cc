@@ -4,8 +4,19 @@
 
 #include "absl/strings/match.h"
 #include "symbolize/locate/binary.h"
+#include "symbolize/locate/paths.h"
 
 namespace profconv::unwind {
+
+FrameSection SectionOf(const Binary& binary, const Binary::Table& table) {
+  FrameSection section = {table.bytes, table.address, binary.file().order()};
+  section.address_size = binary.file().is_64_bit() ? 8 : 4;
+  if (binary.machine() == EM_PPC64 || binary.machine() == EM_PPC) {
+    constexpr uint8_t kLinkRegister = 65;
+    section.far_return_column = kLinkRegister;
+  }
+  return section;
+}
 
 const Runtimes& Module::runtimes() const {
   std::call_once(runtimes_once_, [&] { runtimes_ = Runtimes::Of(binary_.file()); });
@@ -62,20 +73,17 @@ std::optional<Row> Module::RowAt(const Instruction& place, bool is_interrupted) 
 
 const FrameTable& Module::eh_frame() const {
   std::call_once(eh_frame_once_, [&] {
-    const Binary::Table section = binary_.eh_frame();
-    const Binary::Table header = binary_.eh_frame_hdr();
-    const ByteOrder order = binary_.file().order();
-    eh_frame_ = std::make_unique<FrameTable>(FrameSection{section.bytes, section.address, order},
-                                             FrameSection{header.bytes, header.address, order});
+    eh_frame_ = std::make_unique<FrameTable>(SectionOf(binary_, binary_.eh_frame()),
+                                             SectionOf(binary_, binary_.eh_frame_hdr()));
   });
   return *eh_frame_;
 }
 
 const FrameTable& Module::debug_frame() const {
   std::call_once(debug_frame_once_, [&] {
-    debug_frame_ =
-        std::make_unique<FrameTable>(FrameSection{binary_.debug_frame().bytes, ElfAddress(),
-                                                  binary_.file().order(), /*is_debug_frame=*/true});
+    FrameSection section = SectionOf(binary_, {ElfAddress(), binary_.debug_frame().bytes});
+    section.is_debug_frame = true;
+    debug_frame_ = std::make_unique<FrameTable>(section);
   });
   return *debug_frame_;
 }
@@ -83,9 +91,10 @@ const FrameTable& Module::debug_frame() const {
 // A process starts in a few instructions of the dynamic linker's that have no table, and no caller.
 bool Module::IsInEntryCode(ElfAddress address) const {
   constexpr uint64_t kEntryCodeSize = 64;
+  if (IsInjectedCode(binary_.recorded_path())) return false;  // Its entry is its one function.
   ByteReader header = binary_.file().Reader(binary_.file().bytes());
   header.Seek(offsetof(Elf64_Ehdr, e_entry));
-  const ElfAddress entry(header.U64());
+  const ElfAddress entry(binary_.file().Word(header));
   return address - entry < kEntryCodeSize && !eh_frame().Find(entry);
 }
 

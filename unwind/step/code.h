@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
 #include "profile/address.h"
+#include "symbolize/locate/binary.h"
 #include "unwind/step/instruction_set.h"
 #include "unwind/step/runtimes.h"
 #include "unwind/tables/frame_table.h"
@@ -17,9 +18,9 @@
 
 namespace profconv {
 
-class Binary;
-
 namespace unwind {
+
+FrameSection SectionOf(const Binary& binary, const Binary::Table& table);
 
 // A place in a file's machine code.
 struct Instruction {
@@ -76,7 +77,8 @@ struct Code {
   RuntimeAddress start;
   RuntimeAddress limit;
   FileOffset offset;
-  const Module* module = nullptr;  // Null for generated code, and for a file that was not found.
+  const Module* module =
+      nullptr;  // Null for generated code without tables, and for a file that was not found.
   bool is_generated = false;
 };
 

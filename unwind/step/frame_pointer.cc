@@ -26,10 +26,11 @@ class Judge {
   FrameShape Run() const {
     if (IsFrameless()) return FrameShape::kFrameless;
     const uint64_t record = frame_.registers.Get(convention_.frame_pointer).value_or(0);
-    if (record % 8 != 0 || record < frame_.bottom || record - frame_.bottom > kLargestFrame) {
+    if (record % convention_.word_size != 0 || record < frame_.bottom ||
+        record - frame_.bottom > kLargestFrame) {
       return IsGo() ? FrameShape::kRecordElsewhere : FrameShape::kUnknown;
     }
-    const std::optional<uint64_t> word = process_.stack.Word(record + 8);
+    const std::optional<uint64_t> word = process_.stack.Word(record + convention_.word_size);
     if (!word) return FrameShape::kRecordBeyond;
     const Process::CodePointer caller = process_.Follow(*word);
     return caller.code != nullptr && IsOwnRecord(record, caller) ? FrameShape::kRecord
@@ -42,8 +43,8 @@ class Judge {
   }
 
   bool IsGenerated() const {
-    return frame_.code.module != nullptr ? frame_.code.module->runtimes().has_v8
-                                         : frame_.code.is_generated;
+    return frame_.code.is_generated ||
+           (frame_.code.module != nullptr && frame_.code.module->runtimes().has_v8);
   }
 
   bool IsOwnRecord(uint64_t record, const Process::CodePointer& caller) const {
@@ -66,7 +67,7 @@ class Judge {
 
   template <typename Predicate>
   bool AnyWordBelow(uint64_t record, const Predicate& predicate) const {
-    for (uint64_t at = frame_.bottom; at < record; at += 8) {
+    for (uint64_t at = frame_.bottom; at < record; at += convention_.word_size) {
       if (predicate(process_.stack.Word(at).value_or(0))) return true;
     }
     return false;

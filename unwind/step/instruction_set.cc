@@ -26,10 +26,90 @@ bool IsInside(absl::string_view code, size_t at, absl::string_view wanted) {
   return false;
 }
 
-class X86 final : public InstructionSet {
+// What the two widths of x86 have in common.
+class X86Family : public InstructionSet {
+ public:
+  // A lazy stub pushes its number and jumps to the first entry, which pushes another word.
+  Row PltRow(absl::string_view plt, size_t at) const override {
+    const size_t into = at % 16;
+    const size_t entry = at - into;
+    const int64_t word = convention().word_size;
+    if (Has(plt, entry, "\xff\x35") || Has(plt, entry, "\xff\xb3")) {
+      return FramelessRow(into == 0 ? word : 2 * word);
+    }
+    const size_t push = Has(plt, entry, "\xf3\x0f\x1e") ? 4 : 6;
+    return FramelessRow(into > push && plt[entry + push] == '\x68' ? word : 0);
+  }
+
+  std::optional<Call> CallBefore(absl::string_view code, size_t at) const override {
+    if (Has(code, at - 5, "\xe8")) {
+      return Call{static_cast<int32_t>(Load<uint32_t>(code.data() + at - 4))};
+    }
+    for (size_t size = 2; size <= 7 && size <= at; ++size) {
+      if (IndirectCallSize(code.substr(at - size, size)) == size) return Call{};
+    }
+    return std::nullopt;
+  }
+
+  bool MayLeaveFrame(absl::string_view code) const override {  // pop %rbp, leave and ret
+    return code.find_first_of("\x5d\xc9\xc3") != absl::string_view::npos;
+  }
+
+ protected:
+  using InstructionSet::InstructionSet;
+  ~X86Family() = default;
+
+ private:
+  // Opcode FF /2, whose size follows from its ModRM and SIB bytes. Zero for anything else.
+  static size_t IndirectCallSize(absl::string_view code) {
+    ByteReader reader(code);
+    const uint8_t opcode = reader.U8();
+    const uint8_t modrm = reader.U8();
+    if (opcode != 0xff || (modrm >> 3 & 7) != 2) return 0;
+    const int mode = modrm >> 6;
+    if (mode == 3) return 2;
+    const bool has_sib = (modrm & 7) == 4;
+    const int base = (has_sib ? reader.U8() : modrm) & 7;
+    const size_t size = has_sib ? 3 : 2;
+    if (mode == 1) return size + 1;
+    return mode == 2 || base == 5 ? size + 4 : size;
+  }
+};
+
+// Its signal trampolines are in the vdso or the C library, and have tables there.
+class X86Of32Bits final : public X86Family {
+ public:
+  // ebx, esp, ebp, esi and edi are preserved.
+  constexpr X86Of32Bits() : X86Family({EM_386, 4, 5, 8, std::nullopt, 0xf8, false, 4}) {}
+
+  bool IsSignalReturn(absl::string_view /*code*/, size_t /*at*/) const override { return false; }
+  bool IsSignalFrame(const StackCopy& /*stack*/, uint64_t /*address*/) const override {
+    return false;
+  }
+  Row SignalRow() const override { return {}; }
+
+  std::optional<Row> PrologueOrEpilogueRow(absl::string_view code, size_t at) const override {
+    constexpr auto kPrologue = Bytes("\x55\x89\xe5");  // push %ebp; mov %esp, %ebp
+    if (Has(code, at - 1, kPrologue)) return FramelessRow(4);
+    if (Has(code, at, kPrologue) || Has(code, at, "\xc3")) return FramelessRow(0);
+    return std::nullopt;
+  }
+
+  std::optional<size_t> LastFrameSetUp(absl::string_view code) const override {
+    const size_t at = code.rfind("\x89\xe5");
+    return at != absl::string_view::npos ? std::optional(at) : std::nullopt;
+  }
+
+  bool TakesStack(absl::string_view code) const override {  // sub $N, %esp
+    return code.find("\x83\xec") != absl::string_view::npos ||
+           code.find("\x81\xec") != absl::string_view::npos;
+  }
+};
+
+class X86 final : public X86Family {
  public:
   // rbx, rbp, rsp and r12 to r15 are preserved.
-  constexpr X86() : InstructionSet({EM_X86_64, 7, 6, 16, std::nullopt, 0xf0c8, false}) {}
+  constexpr X86() : X86Family({EM_X86_64, 7, 6, 16, std::nullopt, 0xf0c8, false}) {}
 
   bool IsSignalReturn(absl::string_view code, size_t at) const override {
     constexpr auto kCode = Bytes("\x48\xc7\xc0\x0f\0\0\0\x0f\x05");  // mov $15, %rax; syscall
@@ -56,30 +136,11 @@ class X86 final : public InstructionSet {
     return row;
   }
 
-  // A lazy stub pushes its number and jumps to the first entry, which pushes another word.
-  Row PltRow(absl::string_view plt, size_t at) const override {
-    const size_t into = at % 16;
-    const size_t entry = at - into;
-    if (Has(plt, entry, "\xff\x35")) return FramelessRow(into == 0 ? kWord : 2 * kWord);
-    const size_t push = Has(plt, entry, kEndBranch) ? 4 : 6;
-    return FramelessRow(into > push && plt[entry + push] == '\x68' ? kWord : 0);
-  }
-
   std::optional<Row> PrologueOrEpilogueRow(absl::string_view code, size_t at) const override {
     constexpr auto kPrologue = Bytes("\x55\x48\x89\xe5");  // push %rbp; mov %rsp, %rbp
     if (Has(code, at - 1, kPrologue)) return FramelessRow(kWord);
     const size_t start = Has(code, at, kEndBranch) ? at + kEndBranch.size() : at;
     if (Has(code, start, kPrologue) || Has(code, at, "\xc3")) return FramelessRow(0);
-    return std::nullopt;
-  }
-
-  std::optional<Call> CallBefore(absl::string_view code, size_t at) const override {
-    if (Has(code, at - 5, "\xe8")) {
-      return Call{static_cast<int32_t>(Load<uint32_t>(code.data() + at - 4))};
-    }
-    for (size_t size = 2; size <= 7 && size <= at; ++size) {
-      if (IndirectCallSize(code.substr(at - size, size)) == size) return Call{};
-    }
     return std::nullopt;
   }
 
@@ -94,10 +155,6 @@ class X86 final : public InstructionSet {
     return std::nullopt;
   }
 
-  bool MayLeaveFrame(absl::string_view code) const override {  // pop %rbp, leave and ret
-    return code.find_first_of("\x5d\xc9\xc3") != absl::string_view::npos;
-  }
-
   bool TakesStack(absl::string_view code) const override {  // sub $N, %rsp
     return code.find("\x48\x83\xec") != absl::string_view::npos ||
            code.find("\x48\x81\xec") != absl::string_view::npos;
@@ -107,21 +164,6 @@ class X86 final : public InstructionSet {
   static constexpr int64_t kWord = 8;
   static constexpr int64_t kSavedRegistersAt = 40;  // In struct ucontext.
   static constexpr absl::string_view kEndBranch = Bytes("\xf3\x0f\x1e\xfa");
-
-  // Opcode FF /2, whose size follows from its ModRM and SIB bytes. Zero for anything else.
-  static size_t IndirectCallSize(absl::string_view code) {
-    ByteReader reader(code);
-    const uint8_t opcode = reader.U8();
-    const uint8_t modrm = reader.U8();
-    if (opcode != 0xff || (modrm >> 3 & 7) != 2) return 0;
-    const int mode = modrm >> 6;
-    if (mode == 3) return 2;
-    const bool has_sib = (modrm & 7) == 4;
-    const int base = (has_sib ? reader.U8() : modrm) & 7;
-    const size_t size = has_sib ? 3 : 2;
-    if (mode == 1) return size + 1;
-    return mode == 2 || base == 5 ? size + 4 : size;
-  }
 };
 
 class Arm final : public InstructionSet {
@@ -228,11 +270,13 @@ class Arm final : public InstructionSet {
 };
 
 constexpr X86 kX86;
+constexpr X86Of32Bits kI386;
 constexpr Arm kArm;
 
 }  // namespace
 
 const InstructionSet& InstructionSet::X86_64() { return kX86; }
+const InstructionSet& InstructionSet::I386() { return kI386; }
 const InstructionSet& InstructionSet::Aarch64() { return kArm; }
 
 Row InstructionSet::FramelessRow(int64_t pushed) const {
@@ -240,8 +284,8 @@ Row InstructionSet::FramelessRow(int64_t pushed) const {
   row.cfa = Rule::Register(convention_.stack_pointer, pushed);
   row.return_column = convention_.link_register.value_or(convention_.program_counter);
   if (!convention_.link_register) {
-    row.cfa.offset += 8;
-    row.columns[row.return_column] = Rule::AtCfa(-8);
+    row.cfa.offset += convention_.word_size;
+    row.columns[row.return_column] = Rule::AtCfa(-convention_.word_size);
   }
   return row;
 }

@@ -27,6 +27,7 @@ class InstructionSet {
     std::optional<uint8_t> link_register;
     uint64_t preserved;  // A bit for each register that survives a call.
     bool signs_return_addresses;
+    uint8_t word_size = 8;
   };
 
   struct Call {
@@ -34,6 +35,7 @@ class InstructionSet {
   };
 
   static const InstructionSet& X86_64();
+  static const InstructionSet& I386();
   static const InstructionSet& Aarch64();
 
   const Convention& convention() const { return convention_; }

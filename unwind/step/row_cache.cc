@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kMostRows = 110'000;
 constexpr size_t kMostGeneralRows = 3'000;
 
-std::optional<CompactRow> AsSimple(const Row& row, unsigned stack_pointer) {
+std::optional<CompactRow> AsSimple(const Row& row, unsigned stack_pointer, int64_t word_size) {
   CompactRow simple = {CompactRow::Kind::kSimple, static_cast<uint8_t>(row.cfa.base),
                        row.return_column, 0, static_cast<int32_t>(row.cfa.offset)};
   if (row.is_signal || row.cfa.kind != Rule::Kind::kRegister ||
@@ -24,8 +24,8 @@ std::optional<CompactRow> AsSimple(const Row& row, unsigned stack_pointer) {
       if (rule.kind == Rule::Kind::kCfa && rule.offset == 0) continue;  // Go spells this out.
       return std::nullopt;
     }
-    const auto words = static_cast<int16_t>(rule.offset / 8);
-    if (rule.kind != Rule::Kind::kAtCfa || words * int64_t{8} != rule.offset ||
+    const auto words = static_cast<int16_t>(rule.offset / word_size);
+    if (rule.kind != Rule::Kind::kAtCfa || words * word_size != rule.offset ||
         simple.saved_count == CompactRow::kMostSaved) {
       return std::nullopt;
     }
@@ -81,7 +81,8 @@ CompactRow RowCache::Compact(const Row& row) {
     return {CompactRow::Kind::kOutermost};
   }
   const InstructionSet::Convention& convention = instructions_->convention();
-  if (std::optional<CompactRow> simple = AsSimple(row, convention.stack_pointer)) {
+  if (std::optional<CompactRow> simple =
+          AsSimple(row, convention.stack_pointer, convention.word_size)) {
     if (convention.link_register && simple->cfa_register == convention.stack_pointer) {
       IncludePushOfPlt(*simple);
     }

@@ -68,7 +68,7 @@ class Walk {
     registers_.Set(convention_.program_counter, std::nullopt);
     for (int i = 0; i < row.saved_count; ++i) {
       const unsigned column = row.saved_columns[i];
-      const uint64_t slot = *cfa + int64_t{8} * row.saved_words[i];
+      const uint64_t slot = *cfa + int64_t{convention_.word_size} * row.saved_words[i];
       if (!WasPopped(slot)) registers_.Set(column, Read(slot));
     }
     return Return(registers_.Get(row.return_column), *cfa);
@@ -155,10 +155,11 @@ class Walk {
   }
 
   bool StepByRecord(uint64_t record) {
-    last_record_end_ = record + 16;
+    const uint64_t word = convention_.word_size;
+    last_record_end_ = record + 2 * word;
     registers_.KeepOnly(0);  // Nothing says where the function saved the others.
     registers_.Set(convention_.frame_pointer, Read(record));
-    if (!Return(Read(record + 8), record + 16)) return false;
+    if (!Return(Read(record + word), record + 2 * word)) return false;
     if (convention_.link_register) registers_.Set(convention_.stack_pointer, FindSignalFrame());
     return true;
   }
@@ -184,7 +185,8 @@ class Walk {
     if (!return_address) return EndForUnknownValue();
     if (*return_address == 0) return End(Ending::kComplete);
     // Only a function that has made no call may have taken no stack.
-    if (sp < bottom_ || (sp - bottom_ < 8 && !is_interrupted_)) return End(Ending::kBadRules);
+    if (sp < bottom_ || (sp - bottom_ < convention_.word_size && !is_interrupted_))
+      return End(Ending::kBadRules);
     const Process::CodePointer caller = process_.Follow(*return_address);
     if (caller.code == nullptr) return End(Ending::kBadRules);
     registers_.KeepOnly(convention_.preserved);

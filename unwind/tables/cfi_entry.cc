@@ -20,9 +20,11 @@ enum Encoding : uint8_t {
   kRelativeToItself = 0x10,
 };
 
-std::optional<uint64_t> ReadNumber(uint8_t encoding, ByteReader& reader) {
+std::optional<uint64_t> ReadNumber(const FrameSection& section, uint8_t encoding,
+                                   ByteReader& reader) {
   switch (encoding & kFormatMask) {
     case kNative:
+      return section.address_size == 4 ? reader.U32() : reader.U64();
     case kUnsigned8:
     case kSigned8:
       return reader.U64();
@@ -70,7 +72,8 @@ std::optional<Entry> ReadEntry(const FrameSection& section, uint64_t offset) {
 }
 
 // Each letter of a CIE's augmentation may have data, in the same order.
-bool ReadAugmentation(absl::string_view letters, ByteReader& reader, Cie& cie) {
+bool ReadAugmentation(const FrameSection& section, absl::string_view letters, ByteReader& reader,
+                      Cie& cie) {
   if (letters.empty()) return true;
   cie.has_augmentation_data = letters[0] == 'z';
   ByteReader data(reader.Bytes(cie.has_augmentation_data ? reader.Uleb128() : 0), reader.order());
@@ -86,7 +89,7 @@ bool ReadAugmentation(absl::string_view letters, ByteReader& reader, Cie& cie) {
         data.U8();
         break;
       case 'P':  // The personality routine.
-        if (!ReadNumber(data.U8(), data)) return false;
+        if (!ReadNumber(section, data.U8(), data)) return false;
         break;
       case 'B':  // Return addresses are signed with AArch64's other key.
       case 'G':  // The frame's memory is tagged.
@@ -110,13 +113,14 @@ std::optional<Cie> ReadCie(const FrameSection& section, uint64_t offset) {
   if (version == 4) {
     const uint8_t address_size = reader.U8();
     const uint8_t segment_size = reader.U8();
-    if (address_size != 8 || segment_size != 0) return std::nullopt;
+    if (address_size != section.address_size || segment_size != 0) return std::nullopt;
   }
   Cie cie;
   cie.code_factor = reader.Uleb128();
   cie.data_factor = reader.Sleb128();
-  const uint64_t return_column = version == 1 ? reader.U8() : reader.Uleb128();
-  if (return_column >= Row::kColumns || !ReadAugmentation(letters, reader, cie) || !reader.ok()) {
+  const uint64_t return_column = section.Column(version == 1 ? reader.U8() : reader.Uleb128());
+  if (return_column >= Row::kColumns || !ReadAugmentation(section, letters, reader, cie) ||
+      !reader.ok()) {
     return std::nullopt;
   }
   cie.return_column = return_column;
@@ -130,7 +134,7 @@ std::optional<ElfAddress> ReadPointer(const FrameSection& section, uint8_t encod
                                       ByteReader& reader) {
   if (reader.empty()) return std::nullopt;
   const ElfAddress place = section.address + (reader.rest().data() - section.bytes.data());
-  const std::optional<uint64_t> number = ReadNumber(encoding, reader);
+  const std::optional<uint64_t> number = ReadNumber(section, encoding, reader);
   if (!number || !reader.ok()) return std::nullopt;
   const int relation = encoding & ~kFormatMask;
   if (relation == kRelativeToItself) return place + *number;
@@ -149,7 +153,7 @@ std::optional<Fde> ReadFde(const FrameSection& section, uint64_t offset) {
   if (!cie) return std::nullopt;
   ByteReader reader(entry->body, section.order);
   const std::optional<ElfAddress> start = ReadPointer(section, cie->pointer_encoding, reader);
-  const std::optional<uint64_t> size = ReadNumber(cie->pointer_encoding, reader);
+  const std::optional<uint64_t> size = ReadNumber(section, cie->pointer_encoding, reader);
   if (cie->has_augmentation_data) reader.Skip(reader.Uleb128());
   if (!start || !size || !reader.ok()) return std::nullopt;
   return Fde{*cie, *start, *size, reader.rest()};

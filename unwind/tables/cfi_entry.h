@@ -11,6 +11,7 @@
 #include "base/io/byte_reader.h"
 #include "profile/address.h"
 #include "unwind/tables/frame_table.h"
+#include "unwind/tables/row.h"
 
 namespace profconv::unwind {
 

@@ -161,13 +161,15 @@ class Interpreter {
     return true;
   }
 
-  bool Set(uint64_t column, const Rule& rule) {
+  bool Set(uint64_t number, const Rule& rule) {
+    const uint64_t column = section_.Column(number);
     if (column < Row::kColumns) row_.columns[column] = rule;
     return true;
   }
 
-  bool Restore(uint64_t column) {
-    return column >= Row::kColumns || Set(column, initial_.columns[column]);
+  bool Restore(uint64_t number) {
+    const uint64_t column = section_.Column(number);
+    return column >= Row::kColumns || Set(number, initial_.columns[column]);
   }
 
   // Unsigned, so that a damaged operand wraps.

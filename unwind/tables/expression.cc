@@ -152,7 +152,7 @@ class Evaluator {
       case kBregx:
         return PushRegister(reader_.Uleb128());
       case kDeref:
-        return Dereference(8);
+        return Dereference(stack_.word_size);
       case kDerefSize:
         return Dereference(reader_.U8());
       case kDup:

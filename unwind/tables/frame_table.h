@@ -19,6 +19,15 @@ struct FrameSection {
   ElfAddress address;
   ByteOrder order = ByteOrder::kLittle;
   bool is_debug_frame = false;
+  uint8_t address_size = 8;
+  // A return address that has a number past Row's columns takes the last of them.
+  uint8_t far_return_column = Row::kColumns - 1;
+
+  uint64_t Column(uint64_t number) const {
+    constexpr uint64_t kLast = Row::kColumns - 1;
+    if (number == far_return_column) return kLast;
+    return number == kLast ? Row::kColumns : number;
+  }
 };
 
 // The call frame information in .eh_frame or .debug_frame, decoded on demand. Any bytes are safe,

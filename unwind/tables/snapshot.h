@@ -39,13 +39,15 @@ class Registers {
 struct StackCopy {
   std::optional<uint64_t> Word(uint64_t address) const {
     const uint64_t into = address - start;
-    if (into >= bytes.size() || bytes.size() - into < 8) return std::nullopt;
+    if (into >= bytes.size() || bytes.size() - into < word_size) return std::nullopt;
+    if (word_size == 4) return Load<uint32_t>(bytes.data() + into, order);
     return Load<uint64_t>(bytes.data() + into, order);
   }
 
   uint64_t start = 0;  // The stack pointer.
   absl::string_view bytes;
   ByteOrder order = ByteOrder::kLittle;
+  uint8_t word_size = 8;
 };
 
 // A thread at one instruction.

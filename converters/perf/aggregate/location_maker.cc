@@ -119,11 +119,24 @@ void LocationMaker::AddMapping(const Segment& segment, const Placements& placeme
   mapping.start = segment.home->start;
   mapping.limit = mapping.start + segment.size;
   mapping.offset = segment.home->offset;
-  mapping.file = profile_.strings.Intern(image.name);
+  mapping.file =
+      profile_.strings.Intern(placements.IsSuperseded(image) ? "[anon:jit]" : image.name);
   mapping.build_id = profile_.strings.Intern(placements.BuildIdOf(image));
   mapping.inode = image.inode;
   mapping.inode_generation = image.generation;
   if (segment.is_rebased) AddMark(profile_, mapping, Mark::kRebased);
+  if (image.kind == Image::Kind::kJit) {
+    if (placements.IsSuperseded(image)) return;
+    jit_images_.emplace_back(profile_.mappings.size() - 1, &image);
+    // The ancestor that had no parent in the recording compiled what they all share.
+    const Image* root = &image;
+    while (root->parent != nullptr) root = root->parent;
+    if (root != &image && !placements.IsSuperseded(*root)) AddJitLink(profile_, mapping, root->pid);
+  } else if (image.kind == Image::Kind::kFile && mapping.build_id == 0 && !segment.is_rebased &&
+             !program_indices_.contains(&image) && absl::StartsWith(image.name, "/") &&
+             !IsSharedLibrary(image.name)) {
+    AddJitLink(profile_, mapping, image.pid);  // A snapshot, or a file behind generated code.
+  }
 }
 
 void LocationMaker::NameJitCode() {

@@ -29,6 +29,9 @@ class LocationMaker {
   // Until this is called, locations hold segments in place of mappings.
   void Finish(const Placements& placements, const Placement* first_started);
 
+  // After Finish: the mappings of JIT memory.
+  const std::vector<std::pair<MappingId, const Image*>>& jit_images() const { return jit_images_; }
+
  private:
   struct Segment {
     const Placement* home = nullptr;  // Null while it has no location.
@@ -53,6 +56,7 @@ class LocationMaker {
   std::vector<uint32_t> order_;  // Segments as they were first sampled.
   absl::flat_hash_map<const Image*, size_t> program_indices_;
   std::vector<Program> programs_;
+  std::vector<std::pair<MappingId, const Image*>> jit_images_;
 };
 
 }  // namespace profconv::perf

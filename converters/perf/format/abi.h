@@ -47,6 +47,7 @@ enum class CpuMode : uint8_t { kUnknown, kKernel, kUser, kHypervisor, kGuestKern
 inline CpuMode ModeOf(uint16_t misc) { return static_cast<CpuMode>(misc & 7); }
 
 // The high bits, whose meaning depends on the type.
+inline constexpr uint16_t kMiscMapsTimedOut = 1 << 12;
 inline constexpr uint16_t kMiscMmapData = 1 << 13;
 inline constexpr uint16_t kMiscCommExec = 1 << 13;
 inline constexpr uint16_t kMiscForkSynthetic = 1 << 13;
@@ -79,6 +80,7 @@ enum SampleField : uint64_t {
   kSampleDataPageSize = 1 << 22,
   kSampleCodePageSize = 1 << 23,
   kSampleWeightStruct = 1 << 24,
+  kKnownSampleFields = (1 << 25) - 1,
 };
 
 enum ReadField : uint64_t {
@@ -87,12 +89,14 @@ enum ReadField : uint64_t {
   kReadId = 1 << 2,
   kReadGroup = 1 << 3,
   kReadLost = 1 << 4,
+  kKnownReadFields = (1 << 5) - 1,
 };
 
 enum BranchOption : uint64_t {
   kBranchCallStack = 1 << 11,
   kBranchHardwareIndex = 1 << 17,
   kBranchCounters = 1 << 19,
+  kKnownBranchOptions = (1 << 20) - 1,
 };
 
 inline constexpr size_t kBranchEntrySize = 24;  // From, to, flags.
@@ -127,6 +131,7 @@ enum Feature : uint64_t {
   kFeatureArch = 6,
   kFeatureCmdline = 11,
   kFeatureEventDesc = 12,
+  kFeatureGroupDesc = 17,
   kFeatureDirFormat = 24,
   kFeatureClockData = 29,
 };

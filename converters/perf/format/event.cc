@@ -2,6 +2,8 @@
 
 #include <ctime>
 
+#include "absl/strings/str_cat.h"
+
 namespace profconv::perf {
 namespace {
 
@@ -80,6 +82,21 @@ Event Event::Parse(absl::string_view attr, ByteOrder order) {
   event.writes_backward = flag(kWriteBackward);
   SetOffsets(event);
   return event;
+}
+
+std::string Event::UnknownLayout() const {
+  const auto describe = [](const char* field, uint64_t bits) {
+    return bits == 0 ? "" : absl::StrCat(field, " has the bits 0x", absl::Hex(bits));
+  };
+  const bool follows_branches = Has(~(2 * kSampleBranchStack - 1) & ~kSampleIdentifier);
+  std::string unknown = describe("sample_type", sample_type & ~kKnownSampleFields);
+  if (unknown.empty() && Has(kSampleRead)) {
+    unknown = describe("read_format", read_format & ~kKnownReadFields);
+  }
+  if (unknown.empty() && Has(kSampleBranchStack) && follows_branches) {
+    unknown = describe("branch_sample_type", branch_options & ~kKnownBranchOptions);
+  }
+  return unknown;
 }
 
 void EventTable::Add(absl::string_view attr, absl::string_view ids, ByteOrder order) {

@@ -21,6 +21,9 @@ struct Event {
   bool Has(uint64_t any_field) const { return (sample_type & any_field) != 0; }
   bool IsSoftware(SoftwareEvent which) const { return type == kTypeSoftware && config == which; }
 
+  // The attribute with bits that may move a sample's fields in a way that we do not know, or empty.
+  std::string UnknownLayout() const;
+
   uint32_t index = 0;  // In the recording.
   ByteOrder order = ByteOrder::kLittle;
   uint32_t type = 0;

@@ -1,8 +1,11 @@
 #include "converters/perf/format/header.h"
 
+#include <algorithm>
+
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "base/path.h"
+#include "converters/perf/format/tracing_data.h"
 #include "profile/mapping_traits.h"
 
 namespace profconv::perf {
@@ -57,6 +60,19 @@ void AddEventNames(ByteReader reader, EventTable& events) {
     Event* event = ids.empty() ? nullptr : events.FindById(ids.U64());
     if (event == nullptr && count == events.size()) event = &events[i];
     if (event != nullptr && reader.ok()) event->name = name;
+  }
+}
+
+// If one event of a group asks for branch counters, the samples of all have them.
+void ShareBranchCounters(ByteReader reader, EventTable& events) {
+  size_t done = 0;  // Groups come in order, and do not overlap.
+  for (uint32_t left = reader.U32(); left > 0 && reader.ok(); --left) {
+    ReadString(reader);
+    const size_t leader = std::max<size_t>(reader.U32(), done);
+    done = std::min(leader + reader.U32(), events.size());
+    uint64_t counters = 0;
+    for (size_t i = leader; i < done; ++i) counters |= events[i].branch_options & kBranchCounters;
+    for (size_t i = leader; i < done; ++i) events[i].branch_options |= counters;
   }
 }
 
@@ -117,6 +133,8 @@ void Header::AddFeature(uint64_t feature, absl::string_view bytes) {
   if (feature == kFeatureVersion) perf_version = ReadString(reader);
   if (feature == kFeatureArch) arch = ReadString(reader);
   if (feature == kFeatureEventDesc) AddEventNames(reader, events);
+  if (feature == kFeatureGroupDesc) ShareBranchCounters(reader, events);
+  if (feature == kFeatureTracingData) NameTracepoints(bytes, events);
   if (feature == kFeatureDirFormat) is_directory = true;
   if (feature == kFeatureCmdline) {
     command_line.clear();
@@ -136,6 +154,7 @@ void Header::AddRecord(const Record& record) {
   ByteReader body = record.Body(order);
   if (record.type == kRecordAttr) AddAttr(body, events);
   if (record.type == kRecordEventType) AddEventType(body, events);
+  if (record.type == kRecordTracingData) NameTracepoints(body.rest(), events);
   if (record.type == kRecordBuildId) AddBuildId(record.misc, body, *this);
   if (record.type == kRecordIdIndex) AddIdIndex(body, *this);
   if (record.type == kRecordStatConfig) is_from_perf_stat = true;

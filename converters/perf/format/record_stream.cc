@@ -14,6 +14,10 @@ namespace {
 
 constexpr size_t kBlockSize = size_t{1} << 20;
 constexpr size_t kMaxRecordSize = size_t{1} << 16;
+// The formats come first. Old versions of perf append all of kallsyms.
+constexpr size_t kMaxTracingData = size_t{16} << 20;
+// An idle thread's stack copies of 64 KiB shrink about 3,000 times.
+constexpr uint64_t kMaxExpansion = 8192;
 
 class MappedSource : public BlockSource {
  public:
@@ -115,13 +119,19 @@ std::unique_ptr<BlockSource> StreamedBlocks(Input& input) {
   return std::make_unique<StreamedSource>(input);
 }
 
-RecordStream::RecordStream(std::unique_ptr<BlockSource> source, ByteOrder order, uint64_t offset)
-    : source_(std::move(source)), order_(order), offset_(offset), owner_(&source_->owner()) {}
+RecordStream::RecordStream(const Input& input, std::unique_ptr<BlockSource> source, ByteOrder order,
+                           uint64_t offset)
+    : input_(&input),
+      source_(std::move(source)),
+      order_(order),
+      offset_(offset),
+      owner_(&source_->owner()) {}
 
 RecordStream::RecordStream(RecordStream&&) noexcept = default;
 RecordStream::~RecordStream() = default;
 
 absl::Status RecordStream::status() const {
+  if (!refusal_.ok()) return refusal_;
   return absl::IsDataLoss(source_->status()) ? absl::OkStatus() : source_->status();
 }
 
@@ -146,7 +156,13 @@ bool RecordStream::NextSlowly(Record& record) {
 
     ByteReader body = record.Body(order_);
     if (record.type == kRecordAuxtrace) payload_ = body.U64();
-    if (record.type == kRecordTracingData) payload_ = (uint64_t{body.U32()} + 7) & ~uint64_t{7};
+    if (record.type == kRecordTracingData) {
+      payload_ = (uint64_t{body.U32()} + 7) & ~uint64_t{7};
+      tracing_record_ = std::string(record.bytes.substr(0, kRecordHeaderSize));
+      SkipPayload(&tracing_record_);
+      record.bytes = tracing_record_;
+      if (!damage_.empty()) return false;
+    }
     inside_ = payload_ > 0;
     if (record.type != kRecordCompressed && record.type != kRecordCompressed2) return true;
 
@@ -191,20 +207,30 @@ bool RecordStream::NextDecompressed(Record& record) {
     return decompressor_->status().ok() ? false : Damaged("has a damaged compressed record");
   }
   decompressed_.remove_prefix(record.bytes.size());
+  decompressed_size_ += record.bytes.size();
+  if (decompressed_size_ > Input::kAlwaysUnpacked &&
+      (decompressed_size_ - Input::kAlwaysUnpacked) / kMaxExpansion > input_->stored_position()) {
+    refusal_ = absl::ResourceExhaustedError(
+        absl::StrCat(input_->name(), ": its compressed records expand past the limit of ",
+                     kMaxExpansion, " times the file's size"));
+    return Damaged("expands too far");
+  }
   owner_ = &decompressor_->owner();
   return true;
 }
 
-void RecordStream::SkipPayload() {
-  while (payload_ > window_.size()) {
-    payload_ -= window_.size();
-    Advance(window_.size());
+void RecordStream::SkipPayload(std::string* copy) {
+  while (true) {
+    const size_t size = std::min<uint64_t>(payload_, window_.size());
+    if (copy != nullptr && copy->size() < kMaxTracingData) copy->append(window_.data(), size);
+    Advance(size);
+    payload_ -= size;
+    if (payload_ == 0) return;
     if (!source_->Extend(window_)) {
       Damaged("is cut short");
       return;
     }
   }
-  Advance(std::exchange(payload_, 0));
 }
 
 bool RecordStream::Damaged(absl::string_view how) {

@@ -57,11 +57,13 @@ std::unique_ptr<BlockSource> StreamedBlocks(Input& input);
 class Decompressor;
 
 // The records of one file, in place and in file order. Compressed records are replaced by those in
-// them, and payloads that lie outside their records are stepped over.
+// them, and payloads that lie outside their records are stepped over. The start of tracing data is
+// joined to its record.
 class RecordStream {
  public:
   // `offset` is where the source starts in the file.
-  RecordStream(std::unique_ptr<BlockSource> source, ByteOrder order, uint64_t offset);
+  RecordStream(const Input& input, std::unique_ptr<BlockSource> source, ByteOrder order,
+               uint64_t offset);
   RecordStream(RecordStream&&) noexcept;
   ~RecordStream();
 
@@ -110,9 +112,10 @@ class RecordStream {
   bool NextDecompressed(Record& record);
   void Feed(absl::string_view compressed);
   bool FeedCutRecord();
-  void SkipPayload();
+  void SkipPayload(std::string* copy = nullptr);
   bool Damaged(absl::string_view how);
 
+  const Input* input_;
   std::unique_ptr<BlockSource> source_;
   ByteOrder order_;
   uint64_t offset_;
@@ -125,7 +128,10 @@ class RecordStream {
   std::unique_ptr<Decompressor> decompressor_;
   absl::string_view decompressed_;
 
+  uint64_t decompressed_size_ = 0;
+  std::string tracing_record_;
   std::string damage_;
+  absl::Status refusal_;
 };
 
 }  // namespace profconv::perf

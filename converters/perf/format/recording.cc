@@ -191,6 +191,7 @@ absl::Status Recording::OpenMembers(const std::string& folder) {
 
 RecordStream Recording::Read(const Part& part) const {
   return RecordStream(
+      *part.input,
       is_stream_ ? StreamedBlocks(*part.input) : MappedBlocks(*part.input, part.records),
       header_.order, part.offset);
 }

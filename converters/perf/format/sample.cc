@@ -1,5 +1,7 @@
 #include "converters/perf/format/sample.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/io/byte_reader.h"
@@ -7,7 +9,9 @@
 namespace profconv::perf {
 namespace {
 
+// Bits of the word before a sample's registers.
 constexpr uint64_t kRegistersOf32BitTask = 1;
+constexpr uint64_t kRegistersWithSimd = 4;
 
 size_t WordsOf(uint64_t mask) { return __builtin_popcountll(mask); }
 
@@ -27,14 +31,24 @@ absl::string_view ReadBranches(const Event& event, ByteReader& reader) {
   return branches;
 }
 
+absl::string_view ReadRegisters(uint64_t abi, uint64_t mask, ByteReader& reader) {
+  const absl::string_view general = reader.Array(WordsOf(mask), 8);
+  if ((abi & kRegistersWithSimd) == 0) return general;
+  // The number of vectors and the words in each, then the same of the predicates.
+  std::array<uint64_t, 4> sizes = {};
+  for (uint64_t& size : sizes) size = std::min<uint64_t>(reader.U64(), UINT16_MAX);
+  reader.Array(sizes[0] * sizes[1] + sizes[2] * sizes[3], 8);
+  return general;
+}
+
 // The fields after the call chain, in the kernel's order, which is not that of their bits.
 void ReadRareFields(const Event& event, ByteReader& reader, RareFields& sample) {
   const auto word = [&](uint64_t field) { return event.Has(field) ? reader.U64() : 0; };
   if (event.Has(kSampleRaw)) sample.raw = reader.Bytes(reader.U32());
   if (event.Has(kSampleBranchStack)) sample.branches = ReadBranches(event, reader);
   if (const uint64_t abi = word(kSampleRegsUser); abi != 0) {
-    sample.user_is_32_bit = abi == kRegistersOf32BitTask;
-    sample.user_registers = reader.Array(WordsOf(event.user_registers), 8);
+    sample.user_is_32_bit = (abi & kRegistersOf32BitTask) != 0;
+    sample.user_registers = ReadRegisters(abi, event.user_registers, reader);
   }
   if (const uint64_t size = word(kSampleStackUser); size != 0) {
     const absl::string_view space = reader.Bytes(size);
@@ -44,7 +58,9 @@ void ReadRareFields(const Event& event, ByteReader& reader, RareFields& sample) 
   if (event.Has(kSampleWeightStruct)) sample.weight &= UINT32_MAX;
   sample.data_src = word(kSampleDataSrc);
   word(kSampleTransaction);
-  if (word(kSampleRegsIntr) != 0) reader.Array(WordsOf(event.interrupt_registers), 8);
+  if (const uint64_t abi = word(kSampleRegsIntr); abi != 0) {
+    ReadRegisters(abi, event.interrupt_registers, reader);
+  }
   word(kSamplePhysAddr);
   sample.cgroup = word(kSampleCgroup);
   sample.data_page_size = word(kSampleDataPageSize);

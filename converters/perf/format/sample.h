@@ -44,6 +44,7 @@ bool DecodeSample(const Event& event, const char* record, Sample& sample);
 
 // From perf 6.16, an off-CPU sample is about a task other than the one that ran, and has that
 // task's ids, time off the CPU and stack in its raw data. This moves them to their usual fields.
+// The pid and the tid may be the wrong way round: perf's BPF program writes the tid first.
 bool UnpackOffCpuSample(const Event& event, Sample& sample);
 
 // One of the running totals that a sample of a group's leader carries.

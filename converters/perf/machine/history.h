@@ -32,6 +32,8 @@ class History {
  public:
   const T& latest() const { return versions_.back().second; }
 
+  Moment last_change() const { return versions_.back().first; }
+
   // `moment` must not precede an earlier call's. Versions that ended by `horizon` may be forgotten.
   void Set(Moment moment, T value, Moment horizon) {
     if (versions_.back().first < moment) versions_.emplace_back(moment, T{});

@@ -7,10 +7,10 @@
 
 namespace profconv::perf {
 
-JitCode::JitCode(std::unique_ptr<MappedFile> file, JitDump dump, bool is_timed, uint32_t pid,
-                 Placements& placements)
+JitCode::JitCode(std::unique_ptr<MappedFile> file, JitDump dump, bool is_timed,
+                 const Placement& memory, Placements& placements)
     : file_(std::move(file)), dump_(std::move(dump)), is_timed_(is_timed), history_(dump_.codes) {
-  placements_.resize(dump_.codes.size(), *placements.OfJit(pid));
+  placements_.resize(dump_.codes.size(), memory);
   for (Placement& placement : placements_) {
     placement.segment = placements.NewSegment();
     placement.jit_code = this;

@@ -26,7 +26,7 @@ class JitCode {
   };
 
   // Unless `is_timed`, the dump's times cannot be compared with the samples'.
-  JitCode(std::unique_ptr<MappedFile> file, JitDump dump, bool is_timed, uint32_t pid,
+  JitCode(std::unique_ptr<MappedFile> file, JitDump dump, bool is_timed, const Placement& memory,
           Placements& placements);
 
   // A number that changes whenever code is loaded.

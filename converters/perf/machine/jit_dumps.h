@@ -28,14 +28,16 @@ class JitDumps {
   JitDumps(const Header& header, const SearchPaths& paths, std::string input_path)
       : header_(header), paths_(paths), input_path_(std::move(input_path)) {}
 
-  // The code of the process that made this mmap at this time. Null if its dump cannot be used.
-  const JitCode* Open(const Mmap& mmap, uint32_t pid, uint64_t time, Placements& placements);
+  // The code of the process that made this mmap at this time, and has this JIT memory. Null if its
+  // dump cannot be used.
+  const JitCode* Open(const Mmap& mmap, const Placement& memory, uint64_t time,
+                      Placements& placements);
 
   void Report(Diagnostics& diagnostics) const;
 
  private:
   std::vector<std::string> Candidates(absl::string_view path, uint32_t pid) const;
-  bool ConvertTimes(JitDump& dump) const;
+  bool ConvertTimes(JitDump& dump, uint64_t mapped_at) const;
 
   const Header& header_;
   const SearchPaths& paths_;

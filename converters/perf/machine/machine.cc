@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "converters/perf/format/event_names.h"
 #include "converters/perf/machine/jit_dumps.h"
 #include "profile/mapping_traits.h"
 
@@ -11,6 +12,8 @@ namespace profconv::perf {
 namespace {
 
 constexpr uint16_t kKsymbolUnregister = 1;
+constexpr uint64_t kLongestEndOfExec = 1'000'000;
+constexpr uint64_t kLongestExit = 2'000'000'000;  // Freeing much memory takes long.
 
 // Old perf gives the kernel a length that runs past the end of the address space.
 RuntimeAddress LimitOf(RuntimeAddress start, uint64_t size) {
@@ -41,6 +44,12 @@ bool ReadMmap(const Record& record, ByteOrder order, Mmap& mmap, uint32_t& pid) 
   if (record.type == kRecordMmap2) ReadFileIdentity(record, body, mmap);
   mmap.name = body.CString();
   return body.ok();
+}
+
+// perf lists a running process's files by address, and `ld.so ./program` maps the loader first.
+bool IsBetterProgram(absl::string_view path, const Placement* known) {
+  return absl::StartsWith(path, "/") &&
+         (known == nullptr || (IsSharedLibrary(known->image->name) && !IsSharedLibrary(path)));
 }
 
 bool IsInHugePages(RuntimeAddress start, RuntimeAddress limit) {
@@ -89,7 +98,7 @@ Machine::Machine(const Header& header, JitDumps& jit_dumps)
 
 bool Machine::IsChange(uint32_t type) {
   return type == kRecordFork || type == kRecordComm || type == kRecordMmap ||
-         type == kRecordMmap2 || type == kRecordKsymbol;
+         type == kRecordMmap2 || type == kRecordKsymbol || type == kRecordExit;
 }
 
 bool Machine::AnnouncesJitDump(const Record& record) const {
@@ -101,6 +110,7 @@ bool Machine::AnnouncesJitDump(const Record& record) const {
 void Machine::Apply(const Record& record, Moment moment) {
   now_ = std::max(now_, moment);
   if (record.type == kRecordFork) ApplyFork(record, moment.time != 0);
+  if (record.type == kRecordExit) ApplyExit(record);
   if (record.type == kRecordComm) ApplyComm(record);
   if (record.type == kRecordMmap || record.type == kRecordMmap2) ApplyMmap(record);
   if (record.type == kRecordKsymbol) ApplyKsymbol(record);
@@ -111,6 +121,15 @@ Context Machine::ContextAt(uint32_t pid, uint32_t tid, Moment moment, Interval& 
   context.kernel = kernel_.At(moment, unchanged);
   if (const auto found = processes_.find(pid); found != processes_.end()) {
     context.process = found->second.At(moment, unchanged);
+  }
+  if (Process& process = context.process; process.before_exec) {
+    const Moment end = {process.exec_ends, 0};
+    if (moment < end) {
+      unchanged.until = std::min(unchanged.until, end);
+    } else {
+      unchanged.from = std::max(unchanged.from, end);
+      process.before_exec.reset();
+    }
   }
   if (const auto found = thread_comms_.find(tid); found != thread_comms_.end()) {
     context.thread_comm = found->second.At(moment, unchanged);
@@ -129,13 +148,56 @@ void Machine::ApplyFork(const Record& record, bool has_time) {
   const std::string comm = thread_comms_[parent_tid].latest();
   thread_comms_[tid].Set(now_, comm, horizon_);
   // Some versions of perf give a thread that already runs the parent of its process.
+  if (pid != tid) other_threads_[pid].insert(tid);
   if (pid == parent_pid || pid != tid) return;
   // perf makes up a fork for each task that already runs. Before 4.20 only the time showed that.
   const bool is_real = (record.misc & kMiscForkSynthetic) == 0 && has_time;
   Process child = is_real ? Reborn(pid, comm, processes_[parent_pid].latest()) : Process();
   execs_.erase(pid);
+  other_threads_.erase(pid);
   child.comm = comm;
+  if (is_real) {
+    child.born = now_.time;
+    child.before_exec.reset();
+    child.jit_code_until = std::min(child.jit_code_until, now_.time);
+    if (child.jit != nullptr && child.jit->image->pid != pid) {
+      child.jit = placements_.OfJit(pid, child.born, child.jit);
+    }
+  }
   processes_[pid].Set(now_, std::move(child), horizon_);
+}
+
+void Machine::ApplyExit(const Record& record) {
+  ByteReader body = record.Body(header_.order);
+  const uint32_t pid = body.U32();
+  body.Skip(4);
+  const uint32_t tid = body.U32();
+  if (body.ok() && now_.time != 0) exits_.push_back({now_, pid, tid});
+}
+
+void Machine::ForgetBefore(Moment horizon) {
+  horizon_ = horizon;
+  // The totals of time off the CPU come last, and are about any task that ever ran.
+  for (size_t i = 0; i < header_.events.size(); ++i) {
+    if (IsOffCpu(header_.events[i])) exits_.clear();
+  }
+  for (; !exits_.empty(); exits_.pop_front()) {
+    const auto [moment, pid, tid] = exits_.front();
+    if (horizon.time < kLongestExit || moment.time > horizon.time - kLongestExit) return;
+    const auto thread = thread_comms_.find(tid);
+    if (thread != thread_comms_.end() && moment < thread->second.last_change())
+      continue;  // Reused.
+    if (thread != thread_comms_.end()) thread_comms_.erase(thread);
+    // The main thread may be the first to leave.
+    if (const auto others = other_threads_.find(pid); others != other_threads_.end()) {
+      others->second.erase(tid);
+      if (!others->second.empty()) continue;
+      other_threads_.erase(others);
+    }
+    if (thread_comms_.contains(pid)) continue;
+    processes_.erase(pid);
+    execs_.erase(pid);
+  }
 }
 
 void Machine::ApplyComm(const Record& record) {
@@ -146,11 +208,15 @@ void Machine::ApplyComm(const Record& record) {
   if (!body.ok()) return;
   thread_comms_[tid].Set(now_, comm, horizon_);
   const bool is_exec = (record.misc & kMiscCommExec) != 0;
-  if (pid != tid && !is_exec) return;
+  if (pid != tid && !is_exec) {
+    other_threads_[pid].insert(tid);
+    return;
+  }
   Process process = processes_[pid].latest();
   if (is_exec) {
     if (now_.time != 0) execs_[pid] = {now_, process.space};
     process = Reborn(pid, comm, {});
+    process.born = now_.time;
   }
   process.comm = comm;
   if (is_exec && first_to_exec_ == kNoTask) {
@@ -161,11 +227,13 @@ void Machine::ApplyComm(const Record& record) {
 }
 
 // The vdso is the last that execve maps. Until then only the kernel ran, for the old program.
-void Machine::EndExec(uint32_t pid) {
+void Machine::EndExec(uint32_t pid, Process& process) {
   const auto exec = execs_.extract(pid);
   if (exec.empty()) return;
   processes_[pid].ChangeSince(exec.mapped().began,
-                              [&](Process& process) { process.space = exec.mapped().old_space; });
+                              [&](Process& earlier) { earlier.space = exec.mapped().old_space; });
+  process.before_exec = exec.mapped().old_space;
+  process.exec_ends = now_.time + kLongestEndOfExec;
 }
 
 const Process* Machine::InFinalSnapshot(uint32_t pid) const {
@@ -243,12 +311,17 @@ void Machine::MapInProcess(Mmap mmap, uint32_t pid, bool is_code) {
   // A JIT makes its code writable for a moment, while it is still on other threads' stacks.
   if (is_anonymous && !is_code) return;
   Process process = history.latest();
+  // What is not code, such as [vvar], may still be execve's work.
+  if (is_code) process.before_exec.reset();
   const Placement* placement = nullptr;
   if (is_anonymous) {
     if (IsCopyOfProgram(mmap, process)) return;
-    placement = placements_.OfJit(pid);
+    if (process.jit == nullptr) process.jit = placements_.OfJit(pid, process.born);
+    placement = process.jit;
   } else if (IsJitDumpPath(mmap.name)) {
-    process.jit_code = jit_dumps_.Open(mmap, pid, now_.time, placements_);
+    if (process.jit == nullptr) process.jit = placements_.OfJit(pid, process.born);
+    process.jit_code = jit_dumps_.Open(mmap, *process.jit, now_.time, placements_);
+    process.jit_code_until = UINT64_MAX;
   } else if (is_code) {
     if (mmap.name == "[vdso]") {
       mmap.offset = {};  // It is no file, and some kernels give its address here.
@@ -258,12 +331,15 @@ void Machine::MapInProcess(Mmap mmap, uint32_t pid, bool is_code) {
     }
     ExtendOverHugePages(mmap, process.space);
     placement = placements_.OfFile(mmap, pid);
-    if (process.program == nullptr && absl::StartsWith(mmap.name, "/")) {
+    if (IsBetterProgram(mmap.name, process.program)) {
+      if (pid == first_to_exec_ &&
+          (first_started_ == nullptr || first_started_ == process.program)) {
+        first_started_ = placement;
+      }
       process.program = placement;
-      if (pid == first_to_exec_ && first_started_ == nullptr) first_started_ = placement;
     }
   }
-  if (IsVdso(mmap.name)) EndExec(pid);
+  if (IsVdso(mmap.name)) EndExec(pid, process);
   process.space.Insert({mmap.start, mmap.limit, placement});
   history.Set(now_, std::move(process), horizon_);
 }

@@ -2,9 +2,12 @@
 #define PROFCONV_CONVERTERS_PERF_MACHINE_MACHINE_H_
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "converters/perf/format/header.h"
 #include "converters/perf/format/record_stream.h"
@@ -19,8 +22,15 @@ class JitDumps;
 struct Process {
   std::string comm;
   AddressSpace space;
-  const Placement* program = nullptr;  // The first file that it mapped.
+  const Placement* program = nullptr;  // The first file that it mapped, libraries aside.
+  uint64_t born = 0;                   // When it was forked or executed. 0 if before the recording.
+  // Stands for all its JIT memory, also for that in `space` which was its parent's.
+  const Placement* jit = nullptr;
   const JitCode* jit_code = nullptr;
+  uint64_t jit_code_until = UINT64_MAX;  // A parent's jitdump holds only up to the fork.
+  // Just after execve has mapped the new program, the kernel still has the old one's registers.
+  std::optional<AddressSpace> before_exec;
+  uint64_t exec_ends = 0;
 };
 
 // All that a sample needs to know of its surroundings. It owns what it refers to, or refers to what
@@ -55,10 +65,12 @@ class Machine {
   void Finish();
 
   // Promises that few samples from before this moment are left. Those get a later state.
-  void ForgetBefore(Moment horizon) { horizon_ = horizon; }
+  void ForgetBefore(Moment horizon);
 
   // Also narrows `unchanged` to when the thread had the same context.
   Context ContextAt(uint32_t pid, uint32_t tid, Moment moment, Interval& unchanged) const;
+
+  bool IsProcess(uint32_t id) const { return processes_.contains(id); }
 
   const Placements& placements() const { return placements_; }
 
@@ -72,8 +84,15 @@ class Machine {
     AddressSpace old_space;
   };
 
+  struct Exit {
+    Moment moment;
+    uint32_t pid;
+    uint32_t tid;
+  };
+
   const Process* InFinalSnapshot(uint32_t pid) const;
-  void EndExec(uint32_t pid);
+  void EndExec(uint32_t pid, Process& process);
+  void ApplyExit(const Record& record);
   void ApplyFork(const Record& record, bool has_time);
   void ApplyComm(const Record& record);
   Process Reborn(uint32_t pid, const std::string& comm, Process otherwise) const;
@@ -87,10 +106,12 @@ class Machine {
   JitDumps& jit_dumps_;
   Placements placements_;
   History<AddressSpace> kernel_;
-  // Tasks stay after they exit, since kernel samples follow.
   absl::node_hash_map<uint32_t, History<Process>> processes_;
   absl::node_hash_map<uint32_t, History<std::string>> thread_comms_;
   absl::flat_hash_map<uint32_t, Exec> execs_;
+  // Tasks stay for a while after they exit, since kernel samples follow.
+  std::deque<Exit> exits_;
+  absl::flat_hash_map<uint32_t, absl::flat_hash_set<uint32_t>> other_threads_;  // By pid.
   bool kernel_is_assumed_ = false;
   bool snapshot_is_final_ = false;
   Moment now_;

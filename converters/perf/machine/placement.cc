@@ -9,8 +9,8 @@
 namespace profconv::perf {
 
 Placements::Placements(const Header& header) : header_(header) {
-  guest_kernel_ = AddSparse(Image::Kind::kGuest, std::string(kGuestKernelName), kNoTask);
-  guest_user_ = AddSparse(Image::Kind::kGuest, "[guest.user]", kNoTask);
+  guest_kernel_ = AddSparse({Image::Kind::kGuest, std::string(kGuestKernelName)});
+  guest_user_ = AddSparse({Image::Kind::kGuest, "[guest.user]"});
 }
 
 const Placement* Placements::OfFile(const Mmap& mmap, uint32_t pid) {
@@ -34,23 +34,40 @@ const Placement* Placements::OfFile(const Mmap& mmap, uint32_t pid) {
 }
 
 const Placement* Placements::OfKernel(const Mmap& mmap) {
-  return Add(&images_.emplace_back(Image{Image::Kind::kFixed, std::string(mmap.name),
-                                         absl::BytesToHexString(mmap.build_id)}),
-             mmap);
+  const Image& image = images_.emplace_back(
+      Image{Image::Kind::kFixed, std::string(mmap.name), absl::BytesToHexString(mmap.build_id)});
+  const std::string id = image.build_id.empty() ? header_.BuildIdOf(image.name) : image.build_id;
+  if (!id.empty() && !absl::StartsWith(image.name, kKernelName)) {
+    std::string& claimant = modules_.try_emplace(id, image.name).first->second;
+    if (claimant != image.name) claimant.clear();
+  }
+  return Add(&image, mmap);
 }
 
-const Placement* Placements::OfJit(uint32_t pid) {
+const Placement* Placements::OfJit(uint32_t pid, uint64_t born, const Placement* parent) {
   const Placement*& placement = jits_[pid];
-  if (placement == nullptr) placement = AddSparse(Image::Kind::kJit, JitMappingName(pid), pid);
-  return placement;
+  if (placement != nullptr && placement->image->born == born) return placement;
+  Image image = {Image::Kind::kJit, JitMappingName(pid)};
+  image.pid = pid;
+  image.born = born;
+  image.parent = parent != nullptr ? parent->image : nullptr;
+  return placement = AddSparse(std::move(image));
+}
+
+bool Placements::IsSuperseded(const Image& image) const {
+  return image.kind == Image::Kind::kJit && jits_.at(image.pid)->image != &image;
 }
 
 std::string Placements::BuildIdOf(const Image& image) const {
   // perf reads the IDs in its header from the files that are there when it ends. If a path was
   // replaced before that, its earlier files must not get the last one's.
   if (image.inode != 0 && latest_.at({image.name, image.device}) != &image) return "";
-  if (!image.build_id.empty()) return image.build_id;
-  return header_.BuildIdOf(absl::StartsWith(image.name, kKernelName) ? kKernelName : image.name);
+  const absl::string_view name =
+      absl::StartsWith(image.name, kKernelName) ? kKernelName : image.name;
+  std::string id = image.build_id.empty() ? header_.BuildIdOf(name) : image.build_id;
+  // perf 6.17 to 6.19 gives every module the first one's.
+  const auto module = modules_.find(id);
+  return module != modules_.end() && module->second.empty() && name != kKernelName ? "" : id;
 }
 
 bool Placements::IsSharedPath(absl::string_view path) const {
@@ -58,17 +75,15 @@ bool Placements::IsSharedPath(absl::string_view path) const {
   return found != inodes_.end() && found->second == 0;
 }
 
-const Placement* Placements::AddSparse(Image::Kind kind, std::string name, uint32_t pid) {
-  Image& image = images_.emplace_back(Image{kind, std::move(name)});
-  image.pid = pid;
-  return Add(&image, {});
+const Placement* Placements::AddSparse(Image image) {
+  return Add(&images_.emplace_back(std::move(image)), {});
 }
 
 const Placement* Placements::Add(const Image* image, const Mmap& mmap) {
   const auto [segment, is_new] = segments_.try_emplace({image, mmap.offset});
   if (is_new) segment->second = NewSegment();
-  return &placements_.emplace_back(Placement{image, segment->second, mmap.start, mmap.limit,
-                                             mmap.offset, nullptr, ++placement_count_});
+  return &placements_.emplace_back(
+      Placement{image, segment->second, mmap.start, mmap.limit, mmap.offset});
 }
 
 }  // namespace profconv::perf

@@ -45,8 +45,11 @@ struct Image {
   uint64_t device = 0;
   uint64_t inode = 0;
   uint64_t generation = 0;
-  uint32_t pid = kNoTask;    // The first process to map it.
-  bool is_replaced = false;  // Another file had its path by the end of the recording.
+  uint32_t pid = kNoTask;  // The first process to map it.
+  // Of JIT memory: when its process began, or 0 if before the recording, and whose copy it began
+  // as.
+  uint64_t born = 0;
+  const Image* parent = nullptr;
 };
 
 // One part of an image at one address. Parts of the same image from the same offset are the same
@@ -60,7 +63,6 @@ struct Placement {
   RuntimeAddress limit;
   FileOffset offset;
   const JitCode* jit_code = nullptr;  // Set if this is one function of a jitdump.
-  uint64_t id = 0;                    // Unlike its address, never that of an earlier placement.
 };
 
 // Makes and owns images and placements. They never move or change, so other threads may read them
@@ -71,7 +73,8 @@ class Placements {
 
   const Placement* OfFile(const Mmap& mmap, uint32_t pid);
   const Placement* OfKernel(const Mmap& mmap);
-  const Placement* OfJit(uint32_t pid);
+  // A process's JIT memory. A pid that has another time of birth is another process's.
+  const Placement* OfJit(uint32_t pid, uint64_t born, const Placement* parent = nullptr);
   const Placement* guest_kernel() const { return guest_kernel_; }
   const Placement* guest_user() const { return guest_user_; }
 
@@ -80,11 +83,14 @@ class Placements {
   // With all that the recording has told by now. Empty if unknown.
   std::string BuildIdOf(const Image& image) const;
 
+  // Whether this is JIT memory whose pid, and so its perf map, went to a later process.
+  bool IsSuperseded(const Image& image) const;
+
   // Whether files with different inodes were mapped under this path, as in containers.
   bool IsSharedPath(absl::string_view path) const;
 
  private:
-  const Placement* AddSparse(Image::Kind kind, std::string name, uint32_t pid);
+  const Placement* AddSparse(Image image);
   const Placement* Add(const Image* image, const Mmap& mmap);
 
   const Header& header_;
@@ -98,8 +104,9 @@ class Placements {
   absl::flat_hash_map<std::string, uint64_t> inodes_;  // By name. 0 where there are several.
   absl::flat_hash_map<std::pair<const Image*, FileOffset>, uint32_t> segments_;
   absl::flat_hash_map<uint32_t, const Placement*> jits_;
+  // By build ID: the kernel module that claims it, or an empty name if several do.
+  absl::flat_hash_map<std::string, std::string> modules_;
   uint32_t segment_count_ = 0;
-  uint64_t placement_count_ = 0;
   const Placement* guest_kernel_;
   const Placement* guest_user_;
 };

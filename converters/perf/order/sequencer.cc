@@ -35,7 +35,9 @@ void Sequencer::AddSample(const Event& event, const Record& record, const BlockO
   if (time < kFirstFakeTime) open_.last_time = std::max(open_.last_time, time);
   open_.bytes += record.bytes.size();
   if (open_.bytes >= kRunBytes) {
+    bytes_since_mark_ += open_.bytes;
     CloseRun();
+    if (may_assume_rounds_ && bytes_since_mark_ > kMaxHeldBytes / 2) Mark();
     Advance();
   }
 }
@@ -51,6 +53,12 @@ void Sequencer::AddChange(const Event& event, const Record& record) {
 }
 
 void Sequencer::EndRound() {
+  may_assume_rounds_ = may_assume_rounds_ && samples_ == 0;
+  Mark();
+}
+
+void Sequencer::Mark() {
+  bytes_since_mark_ = 0;
   if (skipping_ || !has_snapshot_ || known_until_ == UINT64_MAX) return;
   known_until_ = std::exchange(latest_at_mark_, latest_);
   Advance();

@@ -62,6 +62,10 @@ class Sequencer {
   void SkipSamples();
   void ReplaySamples();
 
+  // A stream cannot be read twice. `perf inject` writes its records in order, but all marks first.
+  // So where no mark comes among the samples, a span far longer than any round is taken for one.
+  void AssumeRoundsIfNone() { may_assume_rounds_ = true; }
+
   uint64_t sample_count() const { return samples_; }
 
   // Of the samples so far, those with a real time. UINT64_MAX and 0 if there are none.
@@ -78,6 +82,7 @@ class Sequencer {
     std::string bytes;
   };
 
+  void Mark();
   void CloseRun();
   void Advance();
 
@@ -89,6 +94,8 @@ class Sequencer {
   size_t held_bytes_ = 0;
   bool has_released_ = false;
   bool skipping_ = false;
+  bool may_assume_rounds_ = false;
+  size_t bytes_since_mark_ = 0;
   bool has_snapshot_ = false;
   bool snapshot_is_last_ = false;
 

@@ -10,6 +10,7 @@ namespace profconv::perf {
 void AddressPlacer::Enter(const Context& context, CpuMode mode, uint32_t epoch) {
   const bool is_user = mode == CpuMode::kUser || mode == CpuMode::kUnknown;
   epoch_ = is_user ? epoch : 0;
+  jit_ = is_user ? context.process.jit : nullptr;
   jit_code_ = is_user ? context.process.jit_code : nullptr;
   region_ = {};
   if (is_user || mode == CpuMode::kKernel) {
@@ -36,6 +37,9 @@ uint32_t AddressPlacer::AddAddress(RuntimeAddress address) {
     region_ = found != nullptr ? *found : Region();
   }
   const Placement* placement = region_.placement;
+  if (jit_ != nullptr && placement != nullptr && placement->image->kind == Image::Kind::kJit) {
+    placement = jit_;
+  }
   if (jit_code_ != nullptr &&
       (placement == nullptr || placement->image->kind == Image::Kind::kJit)) {
     if (const Placement* function = FindInJitCode(address)) placement = function;

@@ -67,6 +67,7 @@ class AddressPlacer {
   // Within a batch, an address has one meaning for each view and epoch. The view is never null.
   const void* view_ = nullptr;
   uint32_t epoch_ = 0;
+  const Placement* jit_ = nullptr;
   const JitCode* jit_code_ = nullptr;
   const AddressSpace* space_ = nullptr;  // If null, all addresses are in `region_`.
   Region region_;                        // The last one found.

@@ -19,10 +19,6 @@ bool AllowsComm(const std::vector<std::string>& names, absl::string_view comm) {
          });
 }
 
-uint64_t Resolve(PerfSelection::Time time, uint64_t first_time) {
-  return time.nanos + (time.from_first_sample && first_time != UINT64_MAX ? first_time : 0);
-}
-
 }  // namespace
 
 bool IsNamed(const Event& event, absl::string_view wanted) {
@@ -38,9 +34,16 @@ bool IsSelected(const Event& event, const PerfSelection& keep) {
          (keep.events.empty() || absl::c_any_of(keep.events, is_named));
 }
 
+std::pair<uint64_t, uint64_t> SelectedSpan(const PerfSelection& keep, uint64_t first_time) {
+  const auto resolve = [&](PerfSelection::Time time) {
+    const uint64_t base = time.from_first_sample && first_time != UINT64_MAX ? first_time : 0;
+    return base + std::min(time.nanos, UINT64_MAX - base);
+  };
+  return {keep.from ? resolve(*keep.from) : 0, keep.to ? resolve(*keep.to) : UINT64_MAX};
+}
+
 SampleBatch ContextFinder::Make(SampleRun run, uint64_t first_time) {
-  const uint64_t from = keep_.from ? Resolve(*keep_.from, first_time) : 0;
-  const uint64_t to = keep_.to ? Resolve(*keep_.to, first_time) : UINT64_MAX;
+  const auto [from, to] = SelectedSpan(keep_, first_time);
   SampleBatch batch;
   batch.owners = std::move(run.owners);
   batch.items.reserve(run.entries.size());
@@ -56,7 +59,14 @@ SampleBatch ContextFinder::Make(SampleRun run, uint64_t first_time) {
       Sample sample;
       is_packed_off_cpu = DecodeSample(*entry.event, entry.record, sample) &&
                           UnpackOffCpuSample(*entry.event, sample);
-      if (is_packed_off_cpu) std::tie(entry.pid, entry.tid) = std::pair(sample.pid, sample.tid);
+      if (is_packed_off_cpu) {
+        // The BPF program puts the thread first, and the totals that perf appends the process.
+        const bool is_clear = machine_.IsProcess(sample.pid) != machine_.IsProcess(sample.tid);
+        const bool is_swapped =
+            is_clear ? machine_.IsProcess(sample.tid) : entry.time < kFirstFakeTime;
+        entry.pid = is_swapped ? sample.tid : sample.pid;
+        entry.tid = is_swapped ? sample.pid : sample.tid;
+      }
     }
     moment.time = entry.time;
     if (thread.context == nullptr || task != std::pair(entry.pid, entry.tid) ||

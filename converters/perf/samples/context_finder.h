@@ -20,6 +20,9 @@ bool IsNamed(const Event& event, absl::string_view wanted);
 // Whether the event's samples are kept. A dummy's never are.
 bool IsSelected(const Event& event, const PerfSelection& keep);
 
+// The first and the last time that is kept, given that of the recording's first sample.
+std::pair<uint64_t, uint64_t> SelectedSpan(const PerfSelection& keep, uint64_t first_time);
+
 // Does for each sample what depends on the records before it: finds its context, turns a group's
 // running totals into periods, and drops it if it is not selected.
 class ContextFinder {

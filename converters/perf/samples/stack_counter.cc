@@ -45,7 +45,11 @@ StackCounts StackCounter::Run(const SampleBatch& batch) {
       ++counts.damaged_samples;
       continue;
     }
-    if (item.is_packed_off_cpu) UnpackOffCpuSample(*event, sample);
+    if (item.is_packed_off_cpu) {
+      UnpackOffCpuSample(*event, sample);
+      sample.pid = item.context->pid;
+      sample.tid = item.context->tid;
+    }
     if (labeler_.number_count() > 0) {
       numbers_.clear();
       labeler_.AppendNumbers(sample, numbers_);

@@ -79,18 +79,31 @@ void StackWalker::AddCallchain(const Event& event, const Sample& sample, bool us
     // addresses.
     const bool is_repeat =
         std::exchange(repeats_ip, false) && (mode == sample.mode || entry == sample.ip);
+    if (mode == CpuMode::kUser && MayBeOfOldProgram(sample, entry)) return;
     if (entry != 0 && !is_repeat) Add(entry);
+    const char* false_caller = nullptr;
+    if (mode == CpuMode::kUser && unwinder_.is_power() && end - at >= 8) {
+      const uint64_t next = end - at >= 16 ? Load<uint64_t>(at + 8, order) : 0;
+      const std::optional<int> index = unwinder_.FalsePowerCaller(
+          context_->process.space, RuntimeAddress(entry), Load<uint64_t>(at, order) == next);
+      if (index) false_caller = at + ptrdiff_t{8} * *index;
+    }
     const bool wants_callers = user_callers || mode != CpuMode::kUser;
     if (DwarfStacks::LinkRegisterOf(event, sample) != 0 && mode == CpuMode::kUser && user_callers) {
       AddSkippedCaller(event, sample, entry, at != end ? Load<uint64_t>(at, order) : 0);
     }
     bool follows_null = false;
     for (; at != end && (entry = Load<uint64_t>(at, order)) < kFirstChainMarker; at += 8) {
-      if (!wants_callers) continue;
+      if (!wants_callers || at == false_caller) continue;
       if (entry != 0) AddCaller(entry - 1, follows_null);
       follows_null = entry == 0;
     }
   }
+}
+
+bool StackWalker::MayBeOfOldProgram(const Sample& sample, uint64_t user_pc) const {
+  const std::optional<AddressSpace>& old = context_->process.before_exec;
+  return old && sample.mode != CpuMode::kUser && old->Find(RuntimeAddress(user_pc)) != nullptr;
 }
 
 // `next` is the chain's first return address. Some compilers' tables lag behind the prologue, and
@@ -114,6 +127,7 @@ void StackWalker::AddBranchCallers(const Event& event, const Sample& sample) {
 void StackWalker::AddUnwound(const Event& event, const Sample& sample) {
   unwound_.clear();
   unwinder_.Unwind(event, sample, context_->process.space, unwound_);
+  if (unwound_.empty() || MayBeOfOldProgram(sample, unwound_[0].value())) return;
   Enter(CpuMode::kUser);
   const bool repeats_ip = event.ip_at != 0 && sample.mode == CpuMode::kUser;
   for (size_t i = repeats_ip ? 1 : 0; i < unwound_.size(); ++i) Add(unwound_[i].value());

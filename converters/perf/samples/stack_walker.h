@@ -1,6 +1,7 @@
 #ifndef PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_WALKER_H_
 #define PROFCONV_CONVERTERS_PERF_SAMPLES_STACK_WALKER_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -23,7 +24,8 @@ class StackWalker {
 
   static uint32_t EpochOf(const Sample& sample, const Context& context) {
     const JitCode* code = context.process.jit_code;
-    return code != nullptr ? code->EpochAt(sample.time) : 0;
+    return code != nullptr ? code->EpochAt(std::min(sample.time, context.process.jit_code_until))
+                           : 0;
   }
 
   // Appends the stack, leaf first, as indices into what TakeAddresses gives at the end of the
@@ -38,6 +40,7 @@ class StackWalker {
   void AddSkippedCaller(const Event& event, const Sample& sample, uint64_t pc, uint64_t next);
   void AddBranchCallers(const Event& event, const Sample& sample);
   void AddUnwound(const Event& event, const Sample& sample);
+  bool MayBeOfOldProgram(const Sample& sample, uint64_t user_pc) const;
   void Enter(CpuMode mode) { placer_.Enter(*context_, mode, epoch_); }
   void Add(uint64_t address) { stack_->push_back(placer_.Place(RuntimeAddress(address))); }
 

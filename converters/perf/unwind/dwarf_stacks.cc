@@ -1,10 +1,13 @@
 #include "converters/perf/unwind/dwarf_stacks.h"
 
+#include <elf.h>
+
 #include <deque>
 #include <map>
 #include <mutex>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -14,6 +17,7 @@
 #include "converters/perf/unwind/user_state.h"
 #include "symbolize/locate/binary_finder.h"
 #include "symbolize/locate/paths.h"
+#include "unwind/step/power_frames.h"
 #include "unwind/step/unwinder.h"
 
 namespace profconv::perf {
@@ -23,6 +27,7 @@ using Cause = Endings::Cause;
 using unwind::Code;
 using unwind::Ending;
 using unwind::InstructionSet;
+using unwind::PowerFrames;
 
 bool IsGenerated(const Image& image) { return image.IsSparse() || IsInjectedCode(image.name); }
 
@@ -45,23 +50,35 @@ RecordedFile FileOf(const Placement& placement, const Origin& origin) {
 
 class DwarfStacks::Shared {
  public:
-  explicit Shared(BinaryFinder& finder) : finder_(finder) {}
+  explicit Shared(BinaryStore& binaries) : binaries_(binaries) {}
 
   void Start(const Header& header, int64_t modified_nanos) {
     if (std::exchange(is_started_, true)) return;
     arch_ = header.arch;
+    is_power_ = absl::StartsWith(arch_, "ppc");
     origin_ = {header.host, modified_nanos};
   }
 
   const std::string& arch() const { return arch_; }
+  const bool& is_power() const { return is_power_; }
+
+  // Null if the file was not found, or is of another processor.
+  const PowerFrames* PowerFramesOf(const Placement& placement) {
+    const Binary* binary = placement.image->IsSparse() ? nullptr : BinaryOf(placement);
+    if (binary == nullptr || (binary->machine() != EM_PPC64 && binary->machine() != EM_PPC)) {
+      return nullptr;
+    }
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return &power_frames_.try_emplace(binary, *binary).first->second;
+  }
 
   Code CodeOf(const Placement& placement, const InstructionSet& instructions) {
     Code code = {placement.start, placement.limit, placement.offset};
     code.is_generated = IsGenerated(*placement.image);
-    if (code.is_generated) return code;
-    const Binary* binary = finder_.Find(FileOf(placement, origin_)).binary;
-    if (binary == nullptr || !binary->file().is_64_bit() ||
-        binary->machine() != instructions.convention().elf_machine) {
+    const Binary* binary = placement.image->IsSparse() ? nullptr : BinaryOf(placement);
+    if (binary == nullptr || binary->machine() != instructions.convention().elf_machine ||
+        binary->file().is_64_bit() != (instructions.convention().word_size == 8) ||
+        (code.is_generated && binary->eh_frame().bytes.empty())) {
       return code;
     }
     const std::lock_guard<std::mutex> lock(mutex_);
@@ -82,13 +99,21 @@ class DwarfStacks::Shared {
   }
 
  private:
-  BinaryFinder& finder_;
+  const Binary* BinaryOf(const Placement& placement) {
+    RecordedFile file = FileOf(placement, origin_);
+    if (ListedIdIsOfAnother(file)) file.build_id.clear();
+    return binaries_.Find(file).binary;
+  }
+
+  BinaryStore& binaries_;
+  bool is_power_ = false;
   bool is_started_ = false;
   std::string arch_;  // Empty in a killed recording.
   Origin origin_;
 
   std::mutex mutex_;
   std::map<const Binary*, unwind::Module> modules_;
+  std::map<const Binary*, PowerFrames> power_frames_;
   std::deque<Endings> endings_;
 };
 
@@ -103,6 +128,9 @@ class DwarfStacks::Worker::State {
         sample.mode == CpuMode::kGuestKernel || sample.mode == CpuMode::kGuestUser;
     if (sample.user_registers.empty() || is_guest) return;
     const InstructionSet* instructions = InstructionSetOf(shared_.arch(), event);
+    if (instructions == &InstructionSet::X86_64() && sample.user_is_32_bit) {
+      instructions = &InstructionSet::I386();
+    }
     unwind::Snapshot snapshot;
     const bool in_kernel = sample.mode != CpuMode::kUser;
     if (instructions == nullptr || !ReadUserState(*instructions, event, sample, snapshot)) {
@@ -112,7 +140,7 @@ class DwarfStacks::Worker::State {
     }
     // Inside execve, the registers are still those of the program that is gone.
     if (in_kernel && PlacementAt(user, snapshot.pc) == nullptr) return;
-    if (sample.user_is_32_bit) {
+    if (sample.user_is_32_bit && instructions->convention().word_size != 4) {
       out.push_back(snapshot.pc);
       endings_.AddStack();
       endings_.AddEnd(Cause::k32BitTask);
@@ -141,6 +169,22 @@ class DwarfStacks::Worker::State {
                                                      CodeInSpace{*this, user});
   }
 
+  std::optional<int> FalsePowerCaller(const AddressSpace& user, RuntimeAddress pc, bool are_equal) {
+    const Placement* placement = PlacementAt(user, pc);
+    const PowerFrames* frames = nullptr;
+    if (placement != nullptr) {
+      if (power_frames_.size() > kMostPlacements) power_frames_.clear();
+      const auto [entry, is_new] = power_frames_.try_emplace(placement);
+      if (is_new) entry->second = shared_.PowerFramesOf(*placement);
+      frames = entry->second;
+    }
+    const PowerFrames::Link link = frames == nullptr ? PowerFrames::Link::kUnknown
+                                                     : frames->LinkAt(placement->ToFileOffset(pc));
+    if (link == PowerFrames::Link::kUnsaved) return 1;
+    const bool is_repeated = link == PowerFrames::Link::kUnknown && are_equal;
+    return link == PowerFrames::Link::kSaved || is_repeated ? std::optional(0) : std::nullopt;
+  }
+
  private:
   // Bounds the memory for recordings of very many processes.
   static constexpr size_t kMostPlacements = 1 << 14;
@@ -167,17 +211,13 @@ class DwarfStacks::Worker::State {
   };
 
   unwind::Unwinder& UnwinderFor(const InstructionSet& instructions) {
-    if (instructions_ != &instructions) {
-      instructions_ = &instructions;
-      unwinder_ = unwind::Unwinder(instructions);
-      codes_.clear();
-    }
+    instructions_ = &instructions;
     if (codes_.size() > kMostPlacements) codes_.clear();
-    return unwinder_;
+    return unwinders_.try_emplace(&instructions, instructions).first->second;
   }
 
   const Code& CodeOf(const Placement& placement, const InstructionSet& instructions) {
-    const auto [entry, is_new] = codes_.try_emplace(&placement);
+    const auto [entry, is_new] = codes_.try_emplace({&placement, &instructions});
     if (is_new) entry->second = shared_.CodeOf(placement, instructions);
     return entry->second;
   }
@@ -197,12 +237,12 @@ class DwarfStacks::Worker::State {
   Shared& shared_;
   Endings& endings_;
   const InstructionSet* instructions_ = &InstructionSet::X86_64();
-  unwind::Unwinder unwinder_{*instructions_};
-  absl::node_hash_map<const Placement*, Code> codes_;
+  std::map<const InstructionSet*, unwind::Unwinder> unwinders_;
+  absl::node_hash_map<std::pair<const Placement*, const InstructionSet*>, Code> codes_;
+  absl::flat_hash_map<const Placement*, const PowerFrames*> power_frames_;
 };
 
-DwarfStacks::DwarfStacks(BinaryStore& binaries)
-    : shared_(std::make_unique<Shared>(binaries.finder())) {}
+DwarfStacks::DwarfStacks(BinaryStore& binaries) : shared_(std::make_unique<Shared>(binaries)) {}
 
 DwarfStacks::~DwarfStacks() = default;
 
@@ -211,12 +251,13 @@ void DwarfStacks::Start(const Header& header, int64_t modified_nanos) {
 }
 
 void DwarfStacks::Report(absl::string_view input_name, Diagnostics& diagnostics) const {
-  const std::string text = shared_->AllEndings().Describe();
-  if (!text.empty()) diagnostics.Note(absl::StrCat(input_name, ": ", text));
+  const Endings endings = shared_->AllEndings();
+  const std::string text = endings.Describe();
+  if (!text.empty()) diagnostics.NoteFor(endings.reason(), absl::StrCat(input_name, ": ", text));
 }
 
 DwarfStacks::Worker::Worker(DwarfStacks& stacks)
-    : state_(std::make_unique<State>(*stacks.shared_)) {}
+    : is_power_(&stacks.shared_->is_power()), state_(std::make_unique<State>(*stacks.shared_)) {}
 DwarfStacks::Worker::Worker(Worker&&) noexcept = default;
 DwarfStacks::Worker& DwarfStacks::Worker::operator=(Worker&&) noexcept = default;
 DwarfStacks::Worker::~Worker() = default;
@@ -224,6 +265,11 @@ DwarfStacks::Worker::~Worker() = default;
 void DwarfStacks::Worker::Unwind(const Event& event, const Sample& sample, const AddressSpace& user,
                                  std::vector<RuntimeAddress>& out) {
   state_->Unwind(event, sample, user, out);
+}
+
+std::optional<int> DwarfStacks::Worker::FalsePowerCaller(const AddressSpace& user,
+                                                         RuntimeAddress pc, bool are_equal) {
+  return state_->FalsePowerCaller(user, pc, are_equal);
 }
 
 std::optional<RuntimeAddress> DwarfStacks::Worker::SkippedCaller(const Event& event,

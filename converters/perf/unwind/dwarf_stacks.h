@@ -60,7 +60,14 @@ class DwarfStacks {
     std::optional<RuntimeAddress> SkippedCaller(const Event& event, const Sample& sample,
                                                 const AddressSpace& user, RuntimeAddress pc);
 
+    // On PowerPC, a chain's first caller is the link register, and its second the slot where the
+    // function would save that. Which of the two is stale, 0 or 1, at `pc`.
+    bool is_power() const { return *is_power_; }
+    std::optional<int> FalsePowerCaller(const AddressSpace& user, RuntimeAddress pc,
+                                        bool are_equal);
+
    private:
+    const bool* is_power_;
     class State;
     std::unique_ptr<State> state_;
   };

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/text.h"
+#include "symbolize/reasons.h"
 
 namespace profconv::perf {
 namespace {
@@ -44,12 +45,11 @@ std::string Explain(Cause cause, const std::string& place, size_t copy_size) {
       return "go on in memory that was not copied, such as another stack (--call-graph fp needs no "
              "copy)";
     case Cause::kMissingFile:
-      return absl::StrCat("end in ", place,
-                          ", whose recorded version was not found (pass --binary or --symfs)");
+      return absl::StrCat("end in ", place, ", whose recorded version was not found");
     case Cause::kNoTable:
       return absl::StrCat("end in code of ", place,
                           " without unwind tables (build with -fasynchronous-unwind-tables, or "
-                          "pass its debug file with --debug-dir)");
+                          "supply its debug file)");
     case Cause::kGeneratedCode:
       return "end in generated code without frame pointers (for Java, use "
              "-XX:+PreserveFramePointer)";
@@ -58,11 +58,10 @@ std::string Explain(Cause cause, const std::string& place, size_t copy_size) {
     case Cause::kUnmapped:
       return "start in memory whose mapping was not recorded";
     case Cause::k32BitTask:
-      return "are of 32-bit tasks, which are not unwound (record with --call-graph fp)";
+      return "are of 32-bit Arm tasks, which are not unwound (record with --call-graph fp)";
     case Cause::kArchitecture:
-      return absl::StrCat(
-          "are from ", place.empty() ? "an unknown architecture" : place,
-          ", and only x86-64 and AArch64 are unwound (record with --call-graph fp)");
+      return absl::StrCat("are from ", place.empty() ? "an unknown architecture" : place,
+                          ", and only x86 and AArch64 are unwound (record with --call-graph fp)");
   }
   return "";
 }
@@ -75,6 +74,10 @@ void Endings::Merge(const Endings& other) {
   for (const auto& [cause, places] : other.ends_) {
     for (const auto& [place, count] : places) ends_[cause][place] += count;
   }
+}
+
+Reason Endings::reason() const {
+  return ends_.count(Cause::kMissingFile) != 0 ? kNoBinary : Reason();
 }
 
 std::string Endings::Describe() const {

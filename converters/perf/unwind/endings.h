@@ -8,6 +8,7 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
+#include "base/reason.h"
 
 namespace profconv::perf {
 
@@ -39,6 +40,7 @@ class Endings {
 
   // One line with shares, causes and remedies. Empty if hardly any stack ended early.
   std::string Describe() const;
+  Reason reason() const;
 
  private:
   uint64_t stacks_ = 0;

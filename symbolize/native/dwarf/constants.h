@@ -15,6 +15,7 @@ enum Tag : uint16_t {
   kTagUnion = 0x17,
   kTagInlinedSubroutine = 0x1d,
   kTagSubprogram = 0x2e,
+  kTagNamespace = 0x39,
   kTagPartialUnit = 0x3c,
   kTagSkeletonUnit = 0x4a,
 };
@@ -67,6 +68,7 @@ enum Form : uint16_t {
   kFormGnuStrIndex = 0x1f02,
   kFormGnuRefAlt = 0x1f20,
   kFormGnuStrpAlt = 0x1f21,
+  kFormLlvmAddrxOffset = 0x2001,
 };
 
 enum UnitType : uint8_t {

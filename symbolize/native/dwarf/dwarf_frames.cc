@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "symbolize/native/dwarf/line_table.h"
+#include "symbolize/native/dwarf/qualified_names.h"
 #include "symbolize/native/dwarf/scopes.h"
 
 namespace profconv::dwarf {
@@ -97,14 +98,15 @@ struct DwarfFrames::Hit {
   std::vector<Position> positions;
   SplitUnit split;
   Scopes scopes;
-  bool is_cpp = false;
+  std::vector<std::string> names;  // By scope: see QualifiedNames.
+  bool lacks_file = false;
   std::string problem;
 };
 
 DwarfFrames::DwarfFrames(const ElfFile& file, const ElfFile* supplement,
                          const SplitPaths& split_paths, absl::Span<const ElfAddress> addresses,
-                         Executor& executor)
-    : path_(file.path()), places_(addresses.size()) {
+                         DemangleStyle style, Executor& executor)
+    : path_(file.path()), style_(style), places_(addresses.size()) {
   executor.For(supplement != nullptr ? 2 : 1, [&](size_t i) {
     (i == 0 ? sections_ : supplement_sections_).emplace(i == 0 ? file : *supplement, "", executor);
   });
@@ -120,7 +122,9 @@ DwarfFrames::DwarfFrames(const ElfFile& file, const ElfFile* supplement,
   const SplitUnits split_units(split_paths, executor);
   executor.For(hits_.size(), [&](size_t i) { Read(hits_[i], split_units); });
   for (const Hit& hit : hits_) {
-    if (problem_.empty()) problem_ = hit.problem;
+    if (!problem_.empty()) break;
+    problem_ = hit.problem;
+    lacks_file_ = hit.lacks_file;
   }
 }
 
@@ -153,12 +157,15 @@ void DwarfFrames::Read(Hit& hit, const SplitUnits& split_units) const {
       if (hit.split.unit != nullptr) {
         unit = hit.split.unit;
       } else {
-        hit.problem = absl::StrCat("no ", unit->Text(unit->root(), kDwoName),
-                                   " of this build was found (pass its folder with --debug-dir)");
+        hit.problem =
+            absl::StrCat("no ", unit->Text(unit->root(), kDwoName), " of this build was found");
+        hit.lacks_file = true;
       }
     }
-    hit.is_cpp = IsCppLanguage(unit->root().Number(kLanguage));
     hit.scopes = FindScopes(*unit, hit.addresses);
+    if (IsCppLanguage(unit->root().Number(kLanguage)) && style_ != DemangleStyle::kNone) {
+      hit.names = QualifiedNames(hit.scopes.list, style_);
+    }
   }
   if (unit == nullptr || hit.scopes.is_damaged) {
     hit.problem = absl::StrCat(path_, ": .debug_info is damaged in the unit at offset ",
@@ -172,27 +179,27 @@ void DwarfFrames::Get(size_t index, std::vector<Frame>& frames) {
   if (place.hit == kNoUnit || !hits_[place.hit].lines) return;
   Hit& hit = hits_[place.hit];
   Position position = hit.positions[place.index];
-  const auto add = [&](const Scope& scope) {
-    frames.push_back({scope.name,
-                      {},
-                      hit.lines->Path(position.file),
-                      scope.start_line,
-                      position.line,
-                      position.column});
+  const auto add = [&](const Scope& scope, absl::string_view name) {
+    frames.push_back({scope.name, name, hit.lines->Path(position.file), scope.start_line,
+                      position.line, position.column});
   };
   uint32_t at = hit.scopes.innermost[place.index];
-  if (at == Scope::kNone && position.file != Position::kNoFile) add(Scope());
+  if (at == Scope::kNone && position.file != Position::kNoFile) add(Scope(), "");
   for (size_t depth = 0; at != Scope::kNone; ++depth) {
     if (depth > kMaxFrames) return frames.clear();
     const Scope& scope = hit.scopes.list[at];
-    if (!scope.name.empty() || scope.caller == Scope::kNone) add(scope);
+    if (!scope.name.empty() || scope.caller == Scope::kNone) {
+      add(scope, at < hit.names.size() ? absl::string_view(hit.names[at]) : "");
+    }
     position = scope.call;
     at = scope.caller;
   }
 }
 
-bool DwarfFrames::IsCpp(size_t index) const {
-  return places_[index].hit != kNoUnit && hits_[places_[index].hit].is_cpp;
+void DwarfFrames::ForEachChecksum(LineTable::ChecksumVisitor visit) const {
+  for (const Hit& hit : hits_) {
+    if (hit.lines) hit.lines->ForEachChecksum(visit);
+  }
 }
 
 }  // namespace profconv::dwarf

@@ -17,6 +17,8 @@
 #include "base/concurrency/executor.h"
 #include "profile/address.h"
 #include "symbolize/answers.h"
+#include "symbolize/demangle_style.h"
+#include "symbolize/native/dwarf/line_table.h"
 #include "symbolize/native/dwarf/split_units.h"
 #include "symbolize/native/elf/elf_file.h"
 
@@ -26,18 +28,20 @@ class DwarfFrames {
  public:
   // `addresses` must ascend. `supplement` may be null. The files must outlive it.
   DwarfFrames(const ElfFile& file, const ElfFile* supplement, const SplitPaths& split_paths,
-              absl::Span<const ElfAddress> addresses, Executor& executor);
+              absl::Span<const ElfAddress> addresses, DemangleStyle style, Executor& executor);
   ~DwarfFrames();
 
   // Replaces `frames` by those of an address, innermost first. The last may lack a name, as where
   // there are only lines. The views live as long as this object.
   void Get(size_t index, std::vector<Frame>& frames);
 
-  // Whether the address is in C++ code, where a name may hold template arguments.
-  bool IsCpp(size_t index) const;
+  // Visits the path and the MD5 of each file that Get has given, if DWARF 5 has its checksum.
+  void ForEachChecksum(LineTable::ChecksumVisitor visit) const;
 
   // The first thing that could not be read, or empty.
   const std::string& problem() const { return problem_; }
+  // Whether that is a file that was not found, rather than damage.
+  bool lacks_file() const { return lacks_file_; }
 
  private:
   struct Hit;
@@ -50,6 +54,8 @@ class DwarfFrames {
   void Read(Hit& hit, const SplitUnits& split_units) const;
 
   std::string path_;
+  DemangleStyle style_;
+  bool lacks_file_ = false;
   std::optional<LoadedSections> sections_;
   std::optional<LoadedSections> supplement_sections_;
   std::optional<DwarfFile> supplement_;

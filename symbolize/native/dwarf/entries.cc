@@ -110,6 +110,7 @@ Value ReadValue(ByteReader& reader, uint16_t form, const Encoding& encoding) {
     case kFormRnglistx: case kFormGnuAddrIndex: case kFormGnuStrIndex:
       return {form, reader.Uleb128()};
     case kFormSdata: return {form, static_cast<uint64_t>(reader.Sleb128())};
+    case kFormLlvmAddrxOffset: reader.Uleb128(); reader.U32(); break;
     case kFormString: reader.CString(); break;
     case kFormBlock1: reader.Skip(reader.U8()); break;
     case kFormBlock2: reader.Skip(reader.U16()); break;
@@ -146,7 +147,8 @@ bool Abbreviations::Compile(ByteReader& reader, uint64_t code) {
     if (attribute == 0 && form == 0) break;
     const int64_t constant = form == kFormImplicitConst ? reader.Sleb128() : 0;
     Field field = FieldOf(attribute);
-    if (field != kSibling && !KeepsAllFields(shape.tag)) field = kFieldCount;
+    const bool names_scope = (field == kName || field == kDeclLine) && IsNamedScope(shape.tag);
+    if (field != kSibling && !names_scope && !KeepsAllFields(shape.tag)) field = kFieldCount;
     const int size = FixedSize(form, encoding_);
     if (field == kFieldCount && size != kVariable) {
       skip += size;

@@ -10,6 +10,7 @@
 
 #include "absl/strings/string_view.h"
 #include "base/io/byte_reader.h"
+#include "symbolize/native/dwarf/constants.h"
 
 namespace profconv::dwarf {
 
@@ -26,7 +27,13 @@ uint64_t ReadSized(ByteReader& reader, size_t size);
 // Reads the length with which units and tables start, and gives what it covers.
 absl::string_view ReadLengthAndBody(ByteReader& reader, uint8_t& offset_size);
 
-// An attribute as it is stored. For text in place, `number` is its position in the reader.
+// Whether an entry with this tag is a part of the names of the functions in it.
+inline bool IsNamedScope(uint16_t tag) {
+  return tag == kTagNamespace || tag == kTagClass || tag == kTagStructure || tag == kTagUnion;
+}
+
+// An attribute as it is stored. For text in place and for what is no one number, `number` is its
+// position in the reader.
 struct Value {
   uint16_t form;
   uint64_t number;

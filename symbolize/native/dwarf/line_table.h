@@ -36,11 +36,16 @@ class LineTable {
   // Empty if there is no such file. The view lives as long as the table.
   absl::string_view Path(uint64_t file);
 
+  // Visits the files whose path was asked for, and whose 16 bytes of MD5 the table has.
+  using ChecksumVisitor = absl::FunctionRef<void(absl::string_view path, absl::string_view md5)>;
+  void ForEachChecksum(ChecksumVisitor visit) const;
+
  private:
   struct File {
     absl::string_view name;
     uint64_t folder = 0;
     std::string path;  // Made when first asked for.
+    absl::string_view md5;
   };
   class Machine;
 

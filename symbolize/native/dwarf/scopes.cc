@@ -12,23 +12,27 @@ namespace {
 // optimization there may be another step or two.
 constexpr int kMaxReferences = 8;
 
-void Describe(const Unit& unit, const Entry& concrete, Scope& scope) {
-  const Unit* holder = &unit;
+void Describe(EntryPlace place, const Entry& concrete, Scope& scope) {
+  const Unit* holder = place.unit;
   Entry entry = concrete;
   absl::string_view linkage_name;
   for (int step = 0; step < kMaxReferences; ++step) {
     if (linkage_name.empty()) linkage_name = holder->Text(entry, kLinkageName);
     if (linkage_name.empty() && scope.name.empty()) scope.name = holder->Text(entry, kName);
+    scope.declaration = place;
     if (scope.start_line == 0) scope.start_line = entry.Number(kDeclLine);
     if (!linkage_name.empty() && scope.start_line != 0) break;
     const EntryPlace next =
         holder->Follow(entry, entry.Has(kAbstractOrigin) ? kAbstractOrigin : kSpecification);
     if (next.unit == nullptr) break;
+    place = next;
     holder = next.unit;
     ByteReader reader = holder->Reader(next.offset);
     if (!holder->Read(reader, entry) || entry.tag != kTagSubprogram) break;
   }
-  if (!linkage_name.empty()) scope.name = linkage_name;
+  if (linkage_name.empty()) return;
+  scope.name = linkage_name;
+  scope.declaration = {};
 }
 
 bool IsType(uint16_t tag) {
@@ -93,6 +97,7 @@ class Walk {
     ByteReader reader = unit_.Reader();
     Entry entry;
     while (!reader.empty() && (unclaimed_ > 0 || open_in_scope > 0)) {
+      offset_ = reader.position();
       if (!unit_.Read(reader, entry)) {
         scopes_.is_damaged = true;
         break;
@@ -150,7 +155,7 @@ class Walk {
     if (claimed == 0) return Scope::kNone;
     if (caller == Scope::kNone) unclaimed_ -= claimed;
     Scope& scope = scopes_.list.emplace_back();
-    Describe(unit_, entry, scope);
+    Describe({&unit_, offset_}, entry, scope);
     scope.caller = caller;
     if (entry.Has(kCallFile)) scope.call.file = entry.Number(kCallFile);
     scope.call.line = entry.Number(kCallLine);
@@ -162,11 +167,20 @@ class Walk {
   absl::Span<const ElfAddress> addresses_;
   const Sieve sieve_;
   bool is_first_pass_ = true;
-  size_t unclaimed_;  // Addresses in no function yet.
+  uint64_t offset_ = 0;  // Of the present entry.
+  size_t unclaimed_;     // Addresses in no function yet.
   Scopes scopes_;
 };
 
 }  // namespace
+
+Scope DescribeFunction(EntryPlace place) {
+  Scope scope;
+  Entry entry;
+  ByteReader reader = place.unit->Reader(place.offset);
+  if (place.unit->Read(reader, entry)) Describe(place, entry, scope);
+  return scope;
+}
 
 Scopes FindScopes(const Unit& unit, absl::Span<const ElfAddress> addresses) {
   return Walk(unit, addresses).Run();

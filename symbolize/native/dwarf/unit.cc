@@ -19,6 +19,11 @@ enum RangeListEntry : uint8_t {
   kStartLength,
 };
 
+// A distance from discarded code could land in code that was kept.
+uint64_t Past(uint64_t base, uint64_t distance) {
+  return IsLive(base, UINT64_MAX - 1) ? base + distance : base;
+}
+
 absl::string_view From(absl::string_view section, uint64_t offset) {
   return section.substr(std::min<uint64_t>(offset, section.size()));
 }
@@ -100,6 +105,21 @@ uint64_t Unit::IndexedAddress(uint64_t index) const {
 
 std::optional<uint64_t> Unit::AddressOf(const Value& value) const {
   if (value.form == kFormAddr) return value.number;
+  // Clang's two ways to spare relocations: an indexed address, and a distance from it.
+  if (value.form == kFormLlvmAddrxOffset) {
+    ByteReader reader = Reader(value.number);
+    const uint64_t base = IndexedAddress(reader.Uleb128());
+    return Past(base, reader.U32());
+  }
+  if (value.form == kFormExprloc) {
+    constexpr uint8_t kOpAddrx = 0xa1;
+    constexpr uint8_t kOpConst4u = 0x0c;
+    ByteReader block = Reader(value.number);
+    ByteReader reader(block.Bytes(block.Uleb128()), sections().order);
+    if (reader.U8() != kOpAddrx) return std::nullopt;
+    const uint64_t base = IndexedAddress(reader.Uleb128());
+    return Past(base, reader.U8() == kOpConst4u ? reader.U32() : 0);
+  }
   const bool is_index = value.form == kFormAddrx || value.form == kFormGnuAddrIndex ||
                         (value.form >= kFormAddrx1 && value.form <= kFormAddrx4);
   return is_index ? std::optional(IndexedAddress(value.number)) : std::nullopt;

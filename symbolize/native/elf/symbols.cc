@@ -121,6 +121,7 @@ void SymbolMatcher::Add(const ElfFile& file) {
 }
 
 void SymbolMatcher::AddTable(const ElfFile& file, const ElfFile::Section& table) {
+  tables_.emplace_back(&file, &table);
   const SymbolTable symbols(file, table);
   for (size_t i = 0, count = symbols.size(); i < count; ++i) {
     const ElfSymbol symbol = symbols[i];
@@ -168,6 +169,21 @@ std::vector<SymbolMatcher::Match> SymbolMatcher::Matches() const {
     previous = best;
   }
   return matches;
+}
+
+void SymbolMatcher::FindAliases(Aliases& by_start) const {
+  if (by_start.empty()) return;
+  for (const auto& [file, table] : tables_) {
+    const SymbolTable symbols(*file, *table);
+    for (size_t i = 0, count = symbols.size(); i < count; ++i) {
+      const ElfSymbol symbol = symbols[i];
+      if (symbol.type != STT_FUNC || symbol.section == SHN_UNDEF || symbol.size == 0) continue;
+      const auto found = by_start.find(ElfAddress(symbol.value));
+      if (found == by_start.end()) continue;
+      const absl::string_view name = StringAt(symbols.strings(), symbol.name);
+      found->second.push_back({name.substr(0, name.find('@')), symbol.binding == STB_LOCAL});
+    }
+  }
 }
 
 std::optional<ElfAddress> FindSymbol(const ElfFile& file, absl::string_view name) {

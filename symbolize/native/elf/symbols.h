@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "profile/address.h"
@@ -33,6 +34,14 @@ class SymbolMatcher {
   // One for each address. Only a full table's symbols can be labels.
   std::vector<Match> Matches() const;
 
+  // All the functions that start at each of some addresses, in the tables that were added.
+  struct Alias {
+    absl::string_view name;
+    bool is_local;
+  };
+  using Aliases = absl::flat_hash_map<ElfAddress, std::vector<Alias>>;
+  void FindAliases(Aliases& by_start) const;
+
  private:
   struct Candidate {
     ElfAddress start;
@@ -56,6 +65,7 @@ class SymbolMatcher {
   size_t FirstAtOrAfter(ElfAddress address) const;
 
   absl::Span<const ElfAddress> addresses_;
+  std::vector<std::pair<const ElfFile*, const ElfFile::Section*>> tables_;
   std::vector<uint32_t> first_in_bucket_;  // An index over addresses_, by their high bits.
   int bucket_shift_ = 0;
   std::vector<Candidate> covering_;  // The best sized symbol that covers each address.
