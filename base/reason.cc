@@ -19,6 +19,10 @@ bool HasReason(const absl::Status& error, const Reason& reason) {
   return payload && *payload == reason.name;
 }
 
+std::string ReasonOf(const absl::Status& error) {
+  return std::string(error.GetPayload(kReasonPayload).value_or(absl::Cord()));
+}
+
 absl::Status Reworded(const absl::Status& error, absl::string_view message) {
   absl::Status reworded(error.code(), message);
   error.ForEachPayload(

@@ -1,6 +1,8 @@
 #ifndef PROFCONV_BASE_REASON_H_
 #define PROFCONV_BASE_REASON_H_
 
+#include <string>
+
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
@@ -27,6 +29,9 @@ inline constexpr Reason kOutOfResources = {"out-of-resources"};
 absl::Status Because(const Reason& reason, absl::Status error);
 
 bool HasReason(const absl::Status& error, const Reason& reason);
+
+// The name of an error's reason, or empty.
+std::string ReasonOf(const absl::Status& error);
 
 // The same error, code and reason, with another message.
 absl::Status Reworded(const absl::Status& error, absl::string_view message);

@@ -10,6 +10,7 @@
 #include "cli/common/time_flags.h"
 #include "cli/flags/loader.h"
 #include "cli/flags/report_flags.h"
+#include "report/call_graph/neighbours.h"
 #include "report/top.h"
 #include "report/workbook/workbook.h"
 
@@ -21,6 +22,8 @@ struct Request {
   bool csv = false;
   int limit = -1;
   bool keeps_names = false;
+  std::string callers;
+  std::string callees;
 };
 
 void AddFlags(cli::Flags& flags, Request& request) {
@@ -37,6 +40,8 @@ void AddFlags(cli::Flags& flags, Request& request) {
                    {"address", Granularity::kAddress},
                    {"file", Granularity::kFile},
                    {"binary", Granularity::kBinary}});
+  flags.Add("--callers=REGEX", "show who calls the functions that match", &request.callers);
+  flags.Add("--callees=REGEX", "show what they call", &request.callees);
   flags.Add("--by=LABEL", "compare the values of a label, or of several: --by=rank,thread",
             cli::AppendNames(top.by));
   flags.AddRemedy(kNoSuchLabel, "pbmerge --label-source=KEY labels samples by their file");
@@ -62,6 +67,18 @@ size_t RowLimit(const Request& request, const cli::Filter& filter) {
   return request.top.by.empty() ? 40 : 8;
 }
 
+absl::StatusOr<std::string> ListNeighbours(const Profile& profile, const Request& request,
+                                           cli::Filter& filter) {
+  const Direction direction = request.callers.empty() ? Direction::kCallees : Direction::kCallers;
+  ASSIGN_OR_RETURN(const CallGraph graph,
+                   ComputeCallGraph(profile, filter.diagnostics(), {{request.top.sample_type}}));
+  ASSIGN_OR_RETURN(const Neighbours found,
+                   FindNeighbours(graph, request.callers + request.callees, direction));
+  return request.csv
+             ? NeighboursAsCsv(graph, found, request.top.limit)
+             : NeighboursAsText(graph, found, request.top.limit, cli::StyleOfOutput(filter));
+}
+
 }  // namespace
 }  // namespace profconv
 
@@ -73,6 +90,7 @@ int main(int argc, char** argv) {
       "Lists a profile's hottest functions, as text, CSV or a workbook.",
       "pbtop perf.data\n"
       "pbtop --cum --granularity=line --limit=10 out.pb.gz\n"
+      "pbtop --callers=malloc perf.data\n"
       "pbtop --every=250ms --own-code perf.data\n"
       "pbmerge --label-source=node node*.pb.gz | pbtop --by=node -o report.xlsx",
   });
@@ -84,11 +102,24 @@ int main(int argc, char** argv) {
     TopOptions& options = request.top;
     const bool is_workbook = absl::EndsWithIgnoreCase(filter.output_path(), ".xlsx");
     if (is_workbook && request.csv) filter.UsageError("--csv does not go with a workbook");
+    const bool wants_neighbours = !request.callers.empty() || !request.callees.empty();
+    if (wants_neighbours && ((!request.callers.empty() && !request.callees.empty()) ||
+                             is_workbook || !options.by.empty() || options.every_nanos != 0 ||
+                             options.granularity != TopOptions::Granularity::kFunction)) {
+      filter.UsageError(
+          "--callers and --callees go with neither each other, --by, --every, --granularity nor a "
+          "workbook");
+    }
     options.limit = RowLimit(request, filter);
     loader.options().more_labels = options.by;
     loader.options().timeline = is_workbook || options.every_nanos != 0;
     loader.options().filter.tidy_names |= !options.by.empty() && !request.keeps_names;
     ASSIGN_OR_RETURN(profile, loader.Load());
+    if (wants_neighbours) {
+      ASSIGN_OR_RETURN(const std::string text,
+                       filter.AboutInput(ListNeighbours(profile, request, filter)));
+      return output.Write(text);
+    }
     if (is_workbook) {
       const absl::Status status = WriteWorkbook(profile, output, filter.diagnostics(), options);
       return absl::IsInvalidArgument(status) ? filter.AboutInput(status) : status;

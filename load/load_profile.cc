@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 #include "load/adapters.h"
+#include "load/blind_spots.h"
 #include "load/readers.h"
 #include "profile/threads.h"
 
@@ -83,6 +84,7 @@ class Loading {
     SymbolizeOptions symbols = options_.symbols;
     symbols.threads = options_.threads;
     RETURN_IF_ERROR(Symbolize(profile, binaries_, diagnostics_, symbols));
+    if (!is_stored) NoteBlindSpots(profile, input_.name(), binaries_, diagnostics_);
     const bool knows_program =
         !binaries_.paths().binaries.empty() || symbols.last_source != nullptr;
     if (!is_stored && !knows_program && LacksMap(profile)) {

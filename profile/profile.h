@@ -185,6 +185,7 @@ struct Origin {
   std::vector<std::string> other_hosts = {};      // Of a merged profile.
   std::vector<std::string> kernel_releases = {};  // As `uname -r` gives them.
   bool walked_frame_pointers = false;  // For its user stacks, as `perf record -g` does. Not stored.
+  std::vector<std::pair<int64_t, std::string>> jit_dumps = {};  // Pids and paths. Not stored.
 };
 
 struct Profile {

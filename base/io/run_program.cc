@@ -53,6 +53,8 @@ absl::StatusOr<std::string> RunProgram(std::vector<std::string> arguments,
     if (errno != EINTR) return FileError(name, errno);
   }
   if (outcome == 0) return ContentOf(streams[STDOUT_FILENO], name);
+  constexpr int kNotLoaded = 127;  // As the dynamic linker says of a missing library.
+  if (WIFEXITED(outcome) && WEXITSTATUS(outcome) == kNotLoaded) return FileError(name, ENOENT);
   ASSIGN_OR_RETURN(const std::string errors, ContentOf(streams[STDERR_FILENO], name));
   return absl::UnknownError(absl::StrCat(name, " failed", errors.empty() ? "" : ": ",
                                          errors.substr(0, errors.find('\n'))));

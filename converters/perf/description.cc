@@ -54,7 +54,12 @@ int64_t NominalPeriod(const Event& event) {
 
 }  // namespace
 
-void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
+bool WalksFramePointers(const EventTable& events) {
+  return events.size() > 0 && events[0].Has(kSampleCallchain) && !events[0].excludes_user_chain &&
+         !events[0].Has(kSampleStackUser | kSampleBranchStack);
+}
+
+void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals, size_t waits_column,
                     const PerfSelection& keep, Profile& profile) {
   totals.resize(events.size());
   std::vector<const Event*> shown;
@@ -87,6 +92,12 @@ void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
     profile.period_type = profile.sample_types.back();
     profile.period = NominalPeriod(*event);
     profile.default_sample_type = profile.period_type.type;
+  }
+  if (const Event* switches = EventOfWaits(events, keep)) {
+    profile.sample_types.push_back(
+        {profile.strings.Intern("off_cpu"), profile.strings.Intern("nanoseconds")});
+    columns.push_back(waits_column);
+    if (switches == default_event) profile.default_sample_type = profile.sample_types.back().type;
   }
   bool is_in_order = columns.size() == profile.samples.width();
   for (size_t i = 0; i < columns.size(); ++i) is_in_order = is_in_order && columns[i] == i;

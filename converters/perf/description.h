@@ -16,13 +16,15 @@
 namespace profconv::perf {
 
 // Puts the accumulator's columns in the order of the events, names them, and chooses the default.
-void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals,
+void SetSampleTypes(const EventTable& events, std::vector<EventTotal> totals, size_t waits_column,
                     const PerfSelection& keep, Profile& profile);
 
 // Sets the time and the duration, of the part that is kept. The first two times are the samples';
 // the last is the file's, or 0.
 void SetTimes(const Header& header, const PerfSelection& keep, uint64_t first_time,
               uint64_t last_time, int64_t modified_nanos, Profile& profile);
+
+bool WalksFramePointers(const EventTable& events);
 
 void AddComments(const Header& header, bool keep_arguments, Profile& profile);
 

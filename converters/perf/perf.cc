@@ -48,7 +48,7 @@ class BatchJob : public OrderedPipeline::Job {
     batch_.owners.clear();
   }
 
-  void Commit() override { accumulator_.Add(counts_); }
+  void Commit() override { accumulator_.Add(batch_, counts_); }
 
  private:
   SampleBatch batch_;
@@ -88,12 +88,17 @@ class Conversion {
       RETURN_IF_ERROR(ReadRecords());
     }
     pipeline_.Wait();
+    accumulator_.waits().AddSwitches(machine_.TakeSwitches());
     RETURN_IF_ERROR(CheckEvents());
 
     accumulator_.location_maker().Finish(machine_.placements(), machine_.first_started());
     labeler_.NameCgroups(cgroups_, profile_);
-    SetSampleTypes(header_.events, accumulator_.totals(), keep_, profile_);
+    SetSampleTypes(header_.events, accumulator_.totals(), accumulator_.waits().column(), keep_,
+                   profile_);
     profile_.timeline.Sort();
+    profile_.origin.walked_frame_pointers = WalksFramePointers(header_.events);
+    for (const auto& [pid, path] : jit_dumps_.used())
+      profile_.origin.jit_dumps.emplace_back(pid, path);
     AddComments(header_, keep_arguments_, profile_);
     SetTimes(header_, keep_, sequencer_.first_time(), sequencer_.last_time(),
              input_.modified_nanos(), profile_);
@@ -181,7 +186,11 @@ class Conversion {
       ReplayBackwardRecords();
       sequencer_.BeginSnapshot();
     }
-    if (Machine::IsChange(record.type) && event != nullptr) AddChange(*event, record, owner);
+    const bool is_switch = record.type == kRecordSwitch || record.type == kRecordSwitchCpuWide;
+    if (is_switch && !wants_switches_)
+      wants_switches_ = EventOfWaits(header_.events, keep_) != nullptr;
+    if ((is_switch ? *wants_switches_ : Machine::IsChange(record.type)) && event != nullptr)
+      AddChange(*event, record, owner);
     if (record.type == kRecordCgroup) {
       ByteReader body = record.Body(header_.order);
       std::string& path = cgroups_[body.U64()];
@@ -223,6 +232,7 @@ class Conversion {
     dwarf_stacks_.Start(header_, input_.modified_nanos());
     SampleBatch batch = context_finder_.Make(std::move(run), sequencer_.first_time());
     batch.needs_times = needs_times_;
+    batch.switches = machine_.TakeSwitches();
     pipeline_.Submit(std::make_unique<BatchJob>(std::move(batch), counters_, accumulator_));
   }
 
@@ -292,6 +302,7 @@ class Conversion {
   const Labeler labeler_;
 
   Pass pass_ = Pass::kEverything;
+  std::optional<bool> wants_switches_;
   size_t checked_events_ = 0;
   JitDumps jit_dumps_;
   Machine machine_{header_, jit_dumps_};

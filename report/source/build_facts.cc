@@ -1,11 +1,12 @@
 #include "report/source/build_facts.h"
 
+#include <md5.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <string>
 
-#include "absl/status/statusor.h"
+#include "absl/strings/escaping.h"
 #include "absl/time/time.h"
 #include "profile/builder.h"
 
@@ -20,8 +21,8 @@ int64_t EndOf(const Profile& profile) {
 
 }  // namespace
 
-BuildFacts::BuildFacts(const Profile& profile, BinaryStore* binaries)
-    : profile_(profile), binaries_(binaries) {
+BuildFacts::BuildFacts(const Profile& profile, BinaryStore* binaries) : profile_(profile) {
+  if (binaries != nullptr) code_.emplace(profile, *binaries);
   absl::flat_hash_map<StringId, File> by_id;
   for (LocationId id = 0; id < profile.locations.size(); ++id) {
     for (const Line& line : profile.locations.lines(id)) {
@@ -38,12 +39,22 @@ bool BuildFacts::IsLaterThanBuild(const timespec& modified, MappingId mapping) c
   // Some profilers give their start in whole seconds.
   const int64_t end = EndOf(profile_);
   if (end != 0 && time > absl::FromUnixNanos(end) + absl::Seconds(1)) return true;
-  if (binaries_ == nullptr || mapping == kNoMapping) return false;
-  const absl::StatusOr<std::string> path =
-      std::string(profile_.strings[profile_.mappings[mapping].file]);
   struct stat binary = {};
-  return path.ok() && stat(path->c_str(), &binary) == 0 &&
+  return code_ && stat(code_->PathOf(mapping).c_str(), &binary) == 0 &&
          time > absl::TimeFromTimespec(binary.st_mtim);
+}
+
+std::optional<bool> BuildFacts::HasChecksum(absl::string_view content, absl::string_view path,
+                                            MappingId mapping) const {
+  const auto file = files_.find(path);
+  if (!code_ || file == files_.end()) return std::nullopt;
+  const auto place = file->second.some_code.find(mapping);
+  if (place == file->second.some_code.end()) return std::nullopt;
+  const std::optional<std::string> stated = code_->SourceChecksum({mapping, place->second}, path);
+  if (!stated) return std::nullopt;
+  char hex[MD5_DIGEST_STRING_LENGTH];
+  MD5Data(reinterpret_cast<const uint8_t*>(content.data()), content.size(), hex);
+  return absl::BytesToHexString(*stated) == hex;
 }
 
 int64_t BuildFacts::LastLine(absl::string_view path) const {

@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "profile/profile.h"
 #include "symbolize/binary_store.h"
+#include "symbolize/files/profiled_code.h"
 
 namespace profconv {
 
@@ -23,6 +24,10 @@ class BuildFacts {
   // Whether it is later than the binary's time or the profile's, as far as those are known.
   bool IsLaterThanBuild(const timespec& modified, MappingId mapping) const;
 
+  // Whether `content` has the MD5 that the binary states. Nothing if that states none.
+  std::optional<bool> HasChecksum(absl::string_view content, absl::string_view path,
+                                  MappingId mapping) const;
+
   // The highest line number of the file that the profile has.
   int64_t LastLine(absl::string_view path) const;
 
@@ -33,7 +38,7 @@ class BuildFacts {
   };
 
   const Profile& profile_;
-  BinaryStore* binaries_;
+  std::optional<ProfiledCode> code_;
   absl::flat_hash_map<absl::string_view, File> files_;
 };
 

@@ -122,6 +122,10 @@ class SourceFiles::State {
     const absl::string_view content = mapped->bytes();
     if (absl::StrContains(content, '\0')) return Refusal(kSourceDiffers, path, "is not text");
     SourceFile source = {path, LinesOf(content)};
+    if (const std::optional<bool> is_same = facts_.HasChecksum(content, recorded, mapping)) {
+      if (*is_same) return source;
+      return Refusal(kSourceDiffers, path, "is not the file that was compiled: its MD5 differs");
+    }
     if (options_.assumes_unchanged) return source;
     if (facts_.IsLaterThanBuild(file.st_mtim, mapping)) {
       return Refusal(kSourceInDoubt, path, "was changed after the program was built or run");

@@ -8,6 +8,7 @@
 #include "profile/address.h"
 #include "symbolize/answers.h"
 #include "symbolize/failure.h"
+#include "symbolize/llvm/llvm.h"
 #include "symbolize/locate/binary_finder.h"
 #include "symbolize/symbolize.h"
 
@@ -19,9 +20,28 @@ struct FileFrames {
   Failure loss;     // Why those that there are may lack lines and inlined frames. Mostly none.
 };
 
-// `addresses` are the linker's, and ascend. options.symbolizer chooses the back end.
-FileFrames FramesAt(const FoundBinary& found, absl::Span<const ElfAddress> addresses,
-                    const SymbolizeOptions& options, DebugFiles& debug_files, Executor& executor);
+// A way to the frames at the addresses of a file.
+class BackEnd {
+ public:
+  struct Context {
+    DemangleStyle style;
+    DebugFiles& debug_files;
+    Executor& executor;
+  };
+
+  // The built-in one is first for ELF, since it is faster. LLVM takes the rest.
+  static const BackEnd& For(const FoundBinary& found, Symbolizer wanted, DebugFiles& debug_files);
+
+  // `addresses` are the linker's, and ascend.
+  virtual FileFrames Read(const FoundBinary& found, absl::Span<const ElfAddress> addresses,
+                          const Context& context) const = 0;
+
+ protected:
+  ~BackEnd() = default;
+};
+
+// The binary, as LLVM is to read it. It is no file if only a PDB was found.
+LlvmFile LlvmFileOf(const FoundBinary& found);
 
 }  // namespace profconv
 

@@ -68,7 +68,9 @@ void ResolveGroup(const Group& group, DebugFiles& debug_files, const SourceConte
   }
   FileFrames read;
   if (!addresses.empty()) {
-    read = FramesAt(group.found, addresses, context.options, debug_files, context.executor);
+    read = BackEnd::For(group.found, context.options.symbolizer, debug_files)
+               .Read(group.found, addresses,
+                     {context.options.demangle, debug_files, context.executor});
   }
   if (!read.loss.problem.empty()) {
     context.diagnostics.WarningFor(

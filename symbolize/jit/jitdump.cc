@@ -34,9 +34,11 @@ class RecordReader {
     const uint64_t index = body.U64();
     if (type == kLoad) {
       code.name = body.CString();
+      if (body.remaining() >= code.size) code.bytes = body.rest().substr(0, code.size);
       if (auto table = line_tables_.extract(code.start.value())) code.line_table = table.mapped();
     } else if (const auto loaded = by_index_.find(index); loaded != by_index_.end()) {
       code.name = codes_[loaded->second].name;
+      code.bytes = codes_[loaded->second].bytes;
       code.line_table = codes_[loaded->second].line_table;
     }
     if (!body.ok() || code.start + code.size < code.start) return false;
@@ -165,7 +167,7 @@ std::optional<JitDump> JitDump::Parse(absl::string_view bytes) {
   if (reader.U32() != kMagic) return std::nullopt;
   const uint32_t version = reader.U32();
   const uint32_t header_size = reader.U32();
-  reader.Skip(4);  // The machine.
+  dump.machine = reader.U32();
   dump.is_from_v8 = reader.U32() == kV8Padding;
   reader.Skip(4);  // The pid, as the process knew it.
   dump.created = reader.U64();

@@ -20,6 +20,7 @@ struct JitDump {
     RuntimeAddress start;
     uint64_t size = 0;
     absl::string_view name;
+    absl::string_view bytes;       // Its instructions, if the dump has them.
     absl::string_view line_table;  // The body of its debug record, or empty.
   };
 
@@ -37,6 +38,7 @@ struct JitDump {
   std::vector<SourceLine> LinesOf(const Code& code) const;
 
   ByteOrder order = ByteOrder::kLittle;
+  uint32_t machine = 0;  // As in ELF.
   uint64_t created = 0;
   bool times_are_cycles = false;  // Otherwise they are nanoseconds of CLOCK_MONOTONIC.
   bool is_from_v8 = false;

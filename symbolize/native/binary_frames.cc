@@ -79,8 +79,9 @@ void ApplySymbol(const SymbolMatcher::Match& symbol, DemangleStyle style, bool m
 class FrameReader {
  public:
   FrameReader(const Binary& binary, absl::Span<const ElfAddress> addresses, DemangleStyle style,
-              DebugFiles& debug_files, Executor& executor)
-      : binary_(binary),
+              DebugFiles& debug_files, Executor& executor, const DwarfReader& other_reader)
+      : other_reader_(other_reader),
+        binary_(binary),
         addresses_(addresses),
         style_(style),
         debug_files_(debug_files),
@@ -185,8 +186,16 @@ class FrameReader {
 
   void FromSymbolsAndDwarf(const Rest& rest) {
     const std::vector<SymbolMatcher::Match> symbols = MatchSymbols(rest.addresses);
-    if (debug_file_ != nullptr && HasDwarf(*debug_file_)) OpenDwarf(rest.addresses);
-    const bool may_be_folded = dwarf_ && MayHaveFoldedCode(*debug_file_);
+    const bool has_dwarf = debug_file_ != nullptr && HasDwarf(*debug_file_);
+    absl::StatusOr<Answers> others = Answers();
+    // Only the built-in reader follows references into a dwz file.
+    if (has_dwarf && other_reader_ && SupplementLink(*debug_file_).path.empty()) {
+      others = other_reader_(*debug_file_, rest.addresses);
+      NoteDamage(others.status().message());
+    } else if (has_dwarf) {
+      OpenDwarf(rest.addresses);
+    }
+    const bool may_be_folded = has_dwarf && MayHaveFoldedCode(*debug_file_);
     for (size_t i = 0; i < symbols.size(); ++i) {
       // The lines and inlined frames of shared code are those of just one of its functions.
       if (const auto folded =
@@ -196,7 +205,11 @@ class FrameReader {
         continue;
       }
       frames_.clear();
-      if (dwarf_) dwarf_->Get(i, frames_);
+      if (dwarf_) {
+        dwarf_->Get(i, frames_);
+      } else if (others.ok()) {
+        others->Get(i, frames_);
+      }
       if (frames_.empty()) frames_.emplace_back();
       ApplySymbol(symbols[i], style_, may_be_folded, frames_.back());
       if (frames_.back().system_name.empty()) continue;
@@ -225,6 +238,7 @@ class FrameReader {
     frame.system_name = stub_name_;
   }
 
+  const DwarfReader& other_reader_;
   const Binary& binary_;
   absl::Span<const ElfAddress> addresses_;
   DemangleStyle style_;
@@ -244,8 +258,9 @@ class FrameReader {
 }  // namespace
 
 BinaryFrames ReadFrames(const Binary& binary, absl::Span<const ElfAddress> addresses,
-                        DemangleStyle style, DebugFiles& debug_files, Executor& executor) {
-  return FrameReader(binary, addresses, style, debug_files, executor).Run();
+                        DemangleStyle style, DebugFiles& debug_files, Executor& executor,
+                        const DwarfReader& other_reader) {
+  return FrameReader(binary, addresses, style, debug_files, executor, other_reader).Run();
 }
 
 }  // namespace profconv

@@ -1,9 +1,11 @@
 #ifndef PROFCONV_SYMBOLIZE_NATIVE_BINARY_FRAMES_H_
 #define PROFCONV_SYMBOLIZE_NATIVE_BINARY_FRAMES_H_
 
+#include <functional>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "base/concurrency/executor.h"
 #include "profile/address.h"
@@ -21,10 +23,15 @@ struct BinaryFrames {
   absl::flat_hash_map<std::string, std::string> source_md5s;  // By path, where DWARF 5 has them.
 };
 
+// Gives the frames of ascending addresses from a file's DWARF, in place of the built-in reader.
+using DwarfReader =
+    std::function<absl::StatusOr<Answers>(const ElfFile&, absl::Span<const ElfAddress>)>;
+
 // All that a binary and its debug files say of some addresses, which must ascend. The files' pages
 // leave the process's memory afterwards.
 BinaryFrames ReadFrames(const Binary& binary, absl::Span<const ElfAddress> addresses,
-                        DemangleStyle style, DebugFiles& debug_files, Executor& executor);
+                        DemangleStyle style, DebugFiles& debug_files, Executor& executor,
+                        const DwarfReader& other_reader = nullptr);
 
 }  // namespace profconv
 

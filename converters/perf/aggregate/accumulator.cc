@@ -23,7 +23,7 @@ Thread ThreadOf(const Context& context) {
 
 }  // namespace
 
-void Accumulator::Add(const StackCounts& counts) {
+void Accumulator::Add(const SampleBatch& batch, const StackCounts& counts) {
   constexpr size_t kLookAhead = 16;
   damaged_samples_ += counts.damaged_samples;
   PrepareStacks(counts);
@@ -45,6 +45,14 @@ void Accumulator::Add(const StackCounts& counts) {
     builder_.AddValue(samples_[i], total.column + 1, AsValue(row.period));
   }
   AddToTimeline(counts);
+  for (const StackCounts::Occurrence& departure : counts.departures) {
+    const Context& context = *counts.rows[departure.row].context;
+    std::optional<ThreadId> thread;
+    if (batch.needs_times) thread = builder_.profile().timeline.AddThread(ThreadOf(context));
+    waits_.AddDeparture(context.tid, departure.time,
+                        {samples_[departure.row], thread, batch.kept_until});
+  }
+  waits_.AddSwitches(batch.switches);
 }
 
 void Accumulator::AddToTimeline(const StackCounts& counts) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "converters/perf/aggregate/location_maker.h"
+#include "converters/perf/aggregate/waits.h"
 #include "converters/perf/samples/labels.h"
 #include "converters/perf/samples/stack_counter.h"
 #include "profile/builder.h"
@@ -24,8 +25,9 @@ class Accumulator {
   Accumulator(const Labeler& labeler, Profile& profile)
       : labeler_(labeler), builder_(profile), location_maker_(profile) {}
 
-  void Add(const StackCounts& counts);
+  void Add(const SampleBatch& batch, const StackCounts& counts);
 
+  Waits& waits() { return waits_; }
   LocationMaker& location_maker() { return location_maker_; }
   const std::vector<EventTotal>& totals() const { return totals_; }  // By event; it may be short.
   uint64_t damaged_samples() const { return damaged_samples_; }
@@ -38,6 +40,7 @@ class Accumulator {
   const Labeler& labeler_;
   ProfileBuilder builder_;
   LocationMaker location_maker_;
+  Waits waits_{builder_};
   std::vector<EventTotal> totals_;
   uint64_t damaged_samples_ = 0;
 

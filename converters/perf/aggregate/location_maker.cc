@@ -133,8 +133,7 @@ void LocationMaker::AddMapping(const Segment& segment, const Placements& placeme
     while (root->parent != nullptr) root = root->parent;
     if (root != &image && !placements.IsSuperseded(*root)) AddJitLink(profile_, mapping, root->pid);
   } else if (image.kind == Image::Kind::kFile && mapping.build_id == 0 && !segment.is_rebased &&
-             !program_indices_.contains(&image) && absl::StartsWith(image.name, "/") &&
-             !IsSharedLibrary(image.name)) {
+             absl::StartsWith(image.name, "/") && !IsSharedLibrary(image.name)) {
     AddJitLink(profile_, mapping, image.pid);  // A snapshot, or a file behind generated code.
   }
 }

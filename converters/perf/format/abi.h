@@ -21,6 +21,8 @@ enum RecordType : uint32_t {
   kRecordSample = 9,
   kRecordMmap2 = 10,
   kRecordLostSamples = 13,
+  kRecordSwitch = 14,
+  kRecordSwitchCpuWide = 15,
   kRecordKsymbol = 17,
   kRecordCgroup = 19,
   kRecordCallchainDeferred = 22,
@@ -51,6 +53,8 @@ inline constexpr uint16_t kMiscMapsTimedOut = 1 << 12;
 inline constexpr uint16_t kMiscMmapData = 1 << 13;
 inline constexpr uint16_t kMiscCommExec = 1 << 13;
 inline constexpr uint16_t kMiscForkSynthetic = 1 << 13;
+inline constexpr uint16_t kMiscSwitchOut = 1 << 13;
+inline constexpr uint16_t kMiscSwitchPreempted = 1 << 14;
 inline constexpr uint16_t kMiscMmapBuildId = 1 << 14;
 inline constexpr uint16_t kMiscBuildIdSize = 1 << 15;
 inline constexpr uint16_t kMiscLostByFilter = 1 << 15;
@@ -120,7 +124,13 @@ enum EventType : uint32_t {
   kTypeRaw = 4,
 };
 
-enum SoftwareEvent : uint64_t { kCpuClock = 0, kTaskClock = 1, kDummy = 9, kBpfOutput = 10 };
+enum SoftwareEvent : uint64_t {
+  kCpuClock = 0,
+  kTaskClock = 1,
+  kContextSwitches = 3,
+  kDummy = 9,
+  kBpfOutput = 10
+};
 
 enum Feature : uint64_t {
   kFeatureTracingData = 1,

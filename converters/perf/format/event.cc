@@ -14,7 +14,9 @@ enum AttrFlag : uint8_t {
   kExcludeKernel = 5,
   kFrequency = 10,
   kSampleIdAll = 18,
+  kExcludeUserChain = 22,
   kUseClockId = 25,
+  kContextSwitch = 26,
   kWriteBackward = 27,
   kDeferCallchain = 38,
 };
@@ -78,6 +80,8 @@ Event Event::Parse(absl::string_view attr, ByteOrder order) {
   event.by_frequency = flag(kFrequency);
   event.sample_id_all = flag(kSampleIdAll);
   event.monotonic_clock = flag(kUseClockId) && clock == CLOCK_MONOTONIC;
+  event.records_switches = flag(kContextSwitch);
+  event.excludes_user_chain = flag(kExcludeUserChain);
   event.defers_callchain = flag(kDeferCallchain);
   event.writes_backward = flag(kWriteBackward);
   SetOffsets(event);

@@ -40,6 +40,8 @@ struct Event {
   bool by_frequency = false;
   bool sample_id_all = false;
   bool monotonic_clock = false;
+  bool records_switches = false;
+  bool excludes_user_chain = false;
   bool defers_callchain = false;
   bool writes_backward = false;  // As with --overwrite: a buffer is saved late, and newest first.
 

@@ -67,6 +67,12 @@ bool IsOffCpu(const Event& event) {
   return event.IsSoftware(kBpfOutput) && absl::StartsWith(event.name, "offcpu-time");
 }
 
+bool SamplesEachSwitch(const Event& event) {
+  const bool is_switch =
+      event.IsSoftware(kContextSwitches) || absl::StartsWith(event.name, "sched:sched_switch");
+  return is_switch && !event.by_frequency && event.period_or_frequency == 1 && event.time_at != 0;
+}
+
 absl::string_view UnitOf(const Event& event) {
   const bool is_time =
       event.IsSoftware(kCpuClock) || event.IsSoftware(kTaskClock) || IsOffCpu(event);

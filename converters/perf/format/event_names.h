@@ -18,6 +18,9 @@ absl::string_view BareEventName(absl::string_view name);
 // Whether its samples stand for the time that a thread spent off the CPU.
 bool IsOffCpu(const Event& event);
 
+// Whether it has a sample for each time that a thread leaves the CPU.
+bool SamplesEachSwitch(const Event& event);
+
 // The unit of its periods.
 absl::string_view UnitOf(const Event& event);
 

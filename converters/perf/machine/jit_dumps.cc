@@ -53,6 +53,7 @@ const JitCode* JitDumps::Open(const Mmap& mmap, const Placement& memory, uint64_
     }
     if (dump->is_damaged)
       problems_.push_back(absl::StrCat(path, ": the jitdump is damaged; some code has no name"));
+    used_.emplace_back(pid, path);
     lacks_clock_ = lacks_clock_ || !is_timed;
     entry->second =
         std::make_unique<JitCode>(*std::move(file), *std::move(dump), is_timed, memory, placements);

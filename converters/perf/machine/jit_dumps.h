@@ -33,6 +33,9 @@ class JitDumps {
   const JitCode* Open(const Mmap& mmap, const Placement& memory, uint64_t time,
                       Placements& placements);
 
+  // Each pid, and the path of the dump that was used for it.
+  const std::vector<std::pair<uint32_t, std::string>>& used() const { return used_; }
+
   void Report(Diagnostics& diagnostics) const;
 
  private:
@@ -45,6 +48,7 @@ class JitDumps {
   // By pid, path and inode.
   std::map<std::tuple<uint32_t, std::string, uint64_t>, std::unique_ptr<JitCode>> opened_;
   std::vector<std::string> problems_;
+  std::vector<std::pair<uint32_t, std::string>> used_;
   bool lacks_clock_ = false;
 };
 

@@ -110,6 +110,8 @@ bool Machine::AnnouncesJitDump(const Record& record) const {
 void Machine::Apply(const Record& record, Moment moment) {
   now_ = std::max(now_, moment);
   if (record.type == kRecordFork) ApplyFork(record, moment.time != 0);
+  if (record.type == kRecordSwitch || record.type == kRecordSwitchCpuWide)
+    ApplySwitch(record, moment.time);
   if (record.type == kRecordExit) ApplyExit(record);
   if (record.type == kRecordComm) ApplyComm(record);
   if (record.type == kRecordMmap || record.type == kRecordMmap2) ApplyMmap(record);
@@ -165,6 +167,19 @@ void Machine::ApplyFork(const Record& record, bool has_time) {
     }
   }
   processes_[pid].Set(now_, std::move(child), horizon_);
+}
+
+void Machine::ApplySwitch(const Record& record, uint64_t time) {
+  ByteReader body = record.Body(header_.order);
+  // The other task, if the record has it, and then this one's pid.
+  body.Skip(record.type == kRecordSwitchCpuWide ? 12 : 4);
+  const uint32_t tid = body.U32();
+  Switch::Kind kind = Switch::Kind::kIn;
+  if ((record.misc & kMiscSwitchOut) != 0) {
+    kind = (record.misc & kMiscSwitchPreempted) != 0 ? Switch::Kind::kPreempted
+                                                     : Switch::Kind::kBlocked;
+  }
+  if (body.ok() && time != 0) switches_.push_back({time, tid, kind});
 }
 
 void Machine::ApplyExit(const Record& record) {

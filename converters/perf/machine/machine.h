@@ -5,6 +5,8 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -14,6 +16,7 @@
 #include "converters/perf/machine/address_space.h"
 #include "converters/perf/machine/history.h"
 #include "converters/perf/machine/placement.h"
+#include "converters/perf/machine/switch.h"
 
 namespace profconv::perf {
 
@@ -70,6 +73,9 @@ class Machine {
   // Also narrows `unchanged` to when the thread had the same context.
   Context ContextAt(uint32_t pid, uint32_t tid, Moment moment, Interval& unchanged) const;
 
+  // Those that were applied since the last call, in order.
+  std::vector<Switch> TakeSwitches() { return std::exchange(switches_, {}); }
+
   bool IsProcess(uint32_t id) const { return processes_.contains(id); }
 
   const Placements& placements() const { return placements_; }
@@ -92,6 +98,7 @@ class Machine {
 
   const Process* InFinalSnapshot(uint32_t pid) const;
   void EndExec(uint32_t pid, Process& process);
+  void ApplySwitch(const Record& record, uint64_t time);
   void ApplyExit(const Record& record);
   void ApplyFork(const Record& record, bool has_time);
   void ApplyComm(const Record& record);
@@ -112,6 +119,7 @@ class Machine {
   // Tasks stay for a while after they exit, since kernel samples follow.
   std::deque<Exit> exits_;
   absl::flat_hash_map<uint32_t, absl::flat_hash_set<uint32_t>> other_threads_;  // By pid.
+  std::vector<Switch> switches_;
   bool kernel_is_assumed_ = false;
   bool snapshot_is_final_ = false;
   Moment now_;

@@ -42,9 +42,21 @@ std::pair<uint64_t, uint64_t> SelectedSpan(const PerfSelection& keep, uint64_t f
   return {keep.from ? resolve(*keep.from) : 0, keep.to ? resolve(*keep.to) : UINT64_MAX};
 }
 
+const Event* EventOfWaits(const EventTable& events, const PerfSelection& keep) {
+  const Event* sampled = nullptr;
+  bool has_records = false;
+  for (size_t i = 0; i < events.size(); ++i) {
+    has_records |= events[i].records_switches;
+    if (sampled == nullptr && SamplesEachSwitch(events[i]) && IsSelected(events[i], keep))
+      sampled = &events[i];
+  }
+  return has_records ? sampled : nullptr;
+}
+
 SampleBatch ContextFinder::Make(SampleRun run, uint64_t first_time) {
   const auto [from, to] = SelectedSpan(keep_, first_time);
   SampleBatch batch;
+  batch.kept_until = to;
   batch.owners = std::move(run.owners);
   batch.items.reserve(run.entries.size());
   threads_.clear();
@@ -85,6 +97,7 @@ SampleBatch ContextFinder::Make(SampleRun run, uint64_t first_time) {
       item.event = entry.event;
       item.context = thread.context;
       item.is_packed_off_cpu = is_packed_off_cpu;
+      item.is_switch = treatment == Treatment::kSwitch;
     }
   }
   return batch;
@@ -105,7 +118,9 @@ const ContextFinder::Thread& ContextFinder::ThreadAt(uint32_t pid, uint32_t tid,
 ContextFinder::Treatment ContextFinder::TreatmentOf(const Event& event) {
   while (treatments_.size() <= event.index) {
     const Event& next = header_.events[treatments_.size()];
-    const Treatment if_kept = IsOffCpu(next) ? Treatment::kOffCpu : Treatment::kPlain;
+    Treatment if_kept = IsOffCpu(next) ? Treatment::kOffCpu : Treatment::kPlain;
+    if (SamplesEachSwitch(next) && EventOfWaits(header_.events, keep_) == &next)
+      if_kept = Treatment::kSwitch;
     treatments_.push_back(IsSelected(next, keep_) ? if_kept : Treatment::kDrop);
   }
   return treatments_[event.index];

@@ -23,6 +23,9 @@ bool IsSelected(const Event& event, const PerfSelection& keep);
 // The first and the last time that is kept, given that of the recording's first sample.
 std::pair<uint64_t, uint64_t> SelectedSpan(const PerfSelection& keep, uint64_t first_time);
 
+// The event whose samples give the stacks of waits, if the recording also has switch records.
+const Event* EventOfWaits(const EventTable& events, const PerfSelection& keep);
+
 // Does for each sample what depends on the records before it: finds its context, turns a group's
 // running totals into periods, and drops it if it is not selected.
 class ContextFinder {
@@ -42,7 +45,7 @@ class ContextFinder {
     bool is_kept = false;
   };
 
-  enum class Treatment : uint8_t { kDrop, kPlain, kOffCpu };
+  enum class Treatment : uint8_t { kDrop, kPlain, kOffCpu, kSwitch };
 
   const Thread& ThreadAt(uint32_t pid, uint32_t tid, Moment moment, SampleBatch& batch);
   Treatment TreatmentOf(const Event& event);

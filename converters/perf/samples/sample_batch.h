@@ -8,6 +8,7 @@
 #include "converters/perf/format/event.h"
 #include "converters/perf/format/record_stream.h"
 #include "converters/perf/machine/machine.h"
+#include "converters/perf/machine/switch.h"
 
 namespace profconv::perf {
 
@@ -21,9 +22,12 @@ struct SampleBatch {
     const Event* member = nullptr;
     uint64_t member_period = 0;
     bool is_packed_off_cpu = false;  // See UnpackOffCpuSample.
+    bool is_switch = false;          // Its thread is about to wait: see Waits.
   };
 
   bool needs_times = false;
+  uint64_t kept_until = UINT64_MAX;
+  std::vector<Switch> switches;
   std::vector<Item> items;
   std::deque<Context> contexts;
   std::vector<BlockOwner> owners;

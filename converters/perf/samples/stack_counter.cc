@@ -60,6 +60,7 @@ StackCounts StackCounter::Run(const SampleBatch& batch) {
     const uint64_t period = item.member != nullptr ? item.member_period : sample.period;
     ++counts.rows[index].samples;
     counts.rows[index].period += period;
+    if (item.is_switch) counts.departures.push_back({sample.time, 0, static_cast<uint32_t>(index)});
     if (batch.needs_times && event->time_at != 0 && sample.time <= INT64_MAX) {
       counts.occurrences.push_back({sample.time, period, static_cast<uint32_t>(index)});
     }

@@ -32,6 +32,7 @@ struct StackCounts {
 
   std::vector<Row> rows;
   std::vector<Occurrence> occurrences;  // If the batch asks for them, of the samples with a time.
+  std::vector<Occurrence> departures;   // Of the samples after which a thread waits.
   std::vector<uint32_t> stacks;         // Indices into `addresses`.
   std::vector<PlacedAddress> addresses;
   std::vector<uint64_t> label_numbers;  // Equally many for each row.

@@ -8,6 +8,8 @@
 namespace profconv::perf {
 namespace {
 
+constexpr CpuMode kNowhere = CpuMode::kHypervisor;  // Nothing is mapped there.
+
 CpuMode ModeAfter(uint64_t marker) {
   switch (marker) {
     case kChainKernel:
@@ -19,7 +21,7 @@ CpuMode ModeAfter(uint64_t marker) {
     case kChainGuestUser:
       return CpuMode::kGuestUser;
     default:
-      return CpuMode::kHypervisor;  // Nothing is mapped there.
+      return kNowhere;
   }
 }
 
@@ -79,7 +81,7 @@ void StackWalker::AddCallchain(const Event& event, const Sample& sample, bool us
     // addresses.
     const bool is_repeat =
         std::exchange(repeats_ip, false) && (mode == sample.mode || entry == sample.ip);
-    if (mode == CpuMode::kUser && MayBeOfOldProgram(sample, entry)) return;
+    if (mode == CpuMode::kUser && MayBeOfOldProgram(sample, entry)) Enter(mode = kNowhere);
     if (entry != 0 && !is_repeat) Add(entry);
     const char* false_caller = nullptr;
     if (mode == CpuMode::kUser && unwinder_.is_power() && end - at >= 8) {
@@ -127,8 +129,9 @@ void StackWalker::AddBranchCallers(const Event& event, const Sample& sample) {
 void StackWalker::AddUnwound(const Event& event, const Sample& sample) {
   unwound_.clear();
   unwinder_.Unwind(event, sample, context_->process.space, unwound_);
-  if (unwound_.empty() || MayBeOfOldProgram(sample, unwound_[0].value())) return;
-  Enter(CpuMode::kUser);
+  const bool is_in_doubt = !unwound_.empty() && MayBeOfOldProgram(sample, unwound_[0].value());
+  if (is_in_doubt) unwound_.resize(1);
+  Enter(is_in_doubt ? kNowhere : CpuMode::kUser);
   const bool repeats_ip = event.ip_at != 0 && sample.mode == CpuMode::kUser;
   for (size_t i = repeats_ip ? 1 : 0; i < unwound_.size(); ++i) Add(unwound_[i].value());
 }

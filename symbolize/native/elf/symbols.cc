@@ -164,7 +164,7 @@ std::vector<SymbolMatcher::Match> SymbolMatcher::Matches() const {
     if (best != nullptr) {
       const bool is_same = previous != nullptr && previous->IsSameEntry(*best);
       matches[i] = {is_same ? matches[i - 1].name : best->Name(), best->start, best == nearest,
-                    best->has_aliases};
+                    best->has_aliases, best->size};
     }
     previous = best;
   }

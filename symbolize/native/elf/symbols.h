@@ -23,6 +23,7 @@ class SymbolMatcher {
     ElfAddress start;
     bool is_label = false;     // It has no size, and is taken to reach as far as the next symbol.
     bool has_aliases = false;  // Other names start at the same place.
+    uint64_t size = 0;
   };
 
   // `addresses` must ascend.
