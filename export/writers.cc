@@ -10,6 +10,11 @@
 #include "base/io/gzip_writer.h"
 #include "base/path.h"
 #include "base/status.h"
+#include "export/callgrind/callgrind.h"
+#include "export/firefox/firefox.h"
+#include "export/otlp/otlp.h"
+#include "export/speedscope/speedscope.h"
+#include "export/svg/svg.h"
 #include "profile/codec.h"
 #include "report/flame/flame.h"
 #include "report/folded.h"
@@ -24,15 +29,12 @@ absl::Status WritePprof(const Profile& profile, Sink& sink, Diagnostics& /*diagn
 
 absl::Status WriteFolded(const Profile& profile, Sink& sink, Diagnostics& diagnostics,
                          const ExportOptions& options) {
-  ASSIGN_OR_RETURN(const std::string text, FoldStacks(profile, diagnostics, {options.sample_type}));
-  return sink.Write(text);
+  return WriteFoldedStacks(profile, sink, diagnostics, {options.sample_type});
 }
 
 absl::Status WriteFlame(const Profile& profile, Sink& sink, Diagnostics& diagnostics,
                         const ExportOptions& options) {
-  ASSIGN_OR_RETURN(const std::string page,
-                   FlameGraph(profile, diagnostics, {options.sample_type, options.title}));
-  return sink.Write(page);
+  return WriteFlameGraph(profile, sink, diagnostics, {options.sample_type, options.title});
 }
 
 constexpr int kTimes = Writer::kShowsTimes;
@@ -42,6 +44,13 @@ constexpr Writer kWriters[] = {
      Writer::kIsBinary | Writer::kIsGzipped},
     {"folded", "folded stacks, for FlameGraph and scripts", "*.folded", WriteFolded},
     {"flame", "a flame graph, as one page that works offline", "*.html *.htm", WriteFlame, kTimes},
+    {"svg", "a still flame graph, for a pull request or a wiki", "*.svg", WriteSvg},
+    {"firefox", "the Firefox Profiler's processed format", "*.json", WriteFirefox, kTimes},
+    {"speedscope", "speedscope's JSON", "*.speedscope.json", WriteSpeedscope, kTimes},
+    {"callgrind", "the callgrind format, for KCachegrind", "*.callgrind callgrind.out*",
+     WriteCallgrind},
+    {"otlp", "OpenTelemetry profiles 1.11", "*.otlp", WriteOtlp, kTimes | Writer::kIsBinary},
+    {"otlp-json", "the same, as JSON", "*.otlp.json", WriteOtlpJson, kTimes},
 };
 
 }  // namespace

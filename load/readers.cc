@@ -1,13 +1,16 @@
 #include "load/readers.h"
 
 #include "converters/callgrind/callgrind.h"
+#include "converters/firefox/firefox.h"
 #include "converters/heaptrack/heaptrack.h"
 #include "converters/hpctoolkit/probe.h"
 #include "converters/hprof/hprof.h"
 #include "converters/jfr/jfr.h"
 #include "converters/legacy/probe.h"
 #include "converters/massif/massif.h"
+#include "converters/otlp/otlp.h"
 #include "converters/perf/probe.h"
+#include "converters/perf/quipper/quipper.h"
 #include "converters/pstats/pstats.h"
 #include "converters/speedscope/speedscope.h"
 #include "converters/stacks/dumps/dumps.h"
@@ -39,6 +42,10 @@ constexpr Reader kReaders[] = {
     {"heaptrack", "a heaptrack recording", ProbeHeaptrack, Read<ConvertHeaptrack>, kSums},
     {"v8", "a V8 profile", ProbeV8, Read<ConvertV8>},
     {"speedscope", "a speedscope file", ProbeSpeedscope, Read<ConvertSpeedscope>},
+    {"firefox", "a Firefox profile", ProbeFirefox, Read<ConvertFirefox>, kAddresses},
+    {"otlp", "an OpenTelemetry profile", ProbeOtlp, Read<ConvertOtlp>, kAddresses},
+    {"quipper", "a PerfDataProto", ProbeQuipper, ReadRecording<ConvertQuipper>,
+     kAddresses | Reader::kCutsTime},
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/io/byte_reader.h"
+#include "base/protobuf/field_reader.h"
 #include "base/status.h"
 #include "profile/codec.h"
 #include "profile/profile.pb.h"
@@ -19,14 +20,13 @@ namespace {
 constexpr size_t kMaxFieldSize = size_t{256} << 20;
 constexpr size_t kMaxFieldHeaderSize = 20;
 
-enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
+using protobuf::kDelimited;
+using protobuf::kFixed32;
+using protobuf::kFixed64;
+using protobuf::kVarint;
 
-struct Field {
-  uint64_t number = 0;
-  uint64_t type = kVarint;
-  uint64_t value = 0;       // Of a kVarint.
-  absl::string_view bytes;  // Of a kDelimited.
-  size_t size = 0;          // In the input. 0 at its end.
+struct Field : protobuf::Field {
+  size_t size = 0;  // In the input. 0 at its end.
 };
 
 absl::Status Damaged(const Input& input, absl::string_view how = "damaged") {

@@ -7,8 +7,8 @@
 #include "absl/container/inlined_vector.h"
 #include "base/containers/hash_index.h"
 #include "base/io/gzip_writer.h"
+#include "base/protobuf/field_writer.h"
 #include "base/status.h"
-#include "google/protobuf/io/coded_stream.h"
 #include "profile/codec.h"
 #include "profile/profile.pb.h"
 #include "profile/proto/time_labels.h"
@@ -17,98 +17,9 @@
 namespace profconv {
 namespace {
 
-using ::google::protobuf::io::CodedOutputStream;
+using protobuf::FieldWriter;
 
 constexpr size_t kPieceSize = size_t{256} << 10;
-constexpr size_t kMaxVarintSize = 10;
-
-// As WriteVarint64ToArray, without a branch on the size, which cannot be predicted for the ids in a
-// stack. It may write past the end that it gives, but not past kMaxVarintSize.
-[[gnu::always_inline]] inline uint8_t* WriteVarint(uint64_t value, uint8_t* at) {
-  if (value >> 28 != 0) return CodedOutputStream::WriteVarint64ToArray(value, at);
-  auto word = static_cast<uint32_t>(value);
-  word += (word & ~0x3fffU) * 3;  // Each half has 14 bits,
-  word += word & 0x3f803f80;      // and each byte 7.
-  const int more = (31 - __builtin_clz(word | 1)) / 8;
-  CodedOutputStream::WriteLittleEndian32ToArray(word | 0x808080U >> (24 - 8 * more), at);
-  return at + more + 1;
-}
-
-// Writes fields through protobuf's wire primitives. Filling generated messages first would take
-// longer than compressing the result does.
-class FieldWriter {
- public:
-  explicit FieldWriter(size_t expected_size) { Reserve(expected_size); }
-
-  // Left out if zero, as proto3 does.
-  void Number(int field, uint64_t value) {
-    if (value == 0) return;
-    Reserve(1 + kMaxVarintSize);
-    *at_++ = static_cast<uint8_t>(field << 3);
-    at_ = WriteVarint(value, at_);
-  }
-
-  void Bytes(int field, absl::string_view bytes) {
-    Nested(field, [&] {
-      Reserve(bytes.size());
-      at_ = std::copy(bytes.begin(), bytes.end(), at_);
-    });
-  }
-
-  // Writes each number plus `bias`.
-  template <typename T>
-  void Packed(int field, absl::Span<const T> numbers, uint64_t bias = 0) {
-    if (numbers.empty()) return;
-    Nested(field, [&] {
-      Reserve(numbers.size() * kMaxVarintSize);
-      uint8_t* at = at_;
-      for (const T number : numbers) at = WriteVarint(static_cast<uint64_t>(number) + bias, at);
-      at_ = at;
-    });
-  }
-
-  // A length-delimited field with whatever `content` writes. Most lengths take one byte, so the
-  // content goes right after that and moves if the length needs more.
-  template <typename Content>
-  void Nested(int field, const Content& content) {
-    Reserve(2);
-    *at_ = static_cast<uint8_t>(field << 3 | 2);
-    at_ += 2;
-    const size_t start = size();
-    content();
-    const size_t length = size() - start;
-    if (const size_t more = CodedOutputStream::VarintSize64(length) - 1; more > 0) {
-      Reserve(more);
-      std::copy_backward(at_ - length, at_, at_ + more);
-      at_ += more;
-    }
-    CodedOutputStream::WriteVarint64ToArray(length, begin() + start - 1);
-  }
-
-  std::string Finish() && {
-    buffer_.resize(size());
-    return std::move(buffer_);
-  }
-
- private:
-  uint8_t* begin() { return reinterpret_cast<uint8_t*>(buffer_.data()); }
-  size_t size() { return at_ - begin(); }
-
-  void Reserve(size_t room) {
-    if (static_cast<size_t>(end_ - at_) < room) Grow(room);
-  }
-
-  [[gnu::noinline]] void Grow(size_t room) {
-    const size_t used = size();
-    buffer_.resize(2 * buffer_.size() + room);
-    at_ = begin() + used;
-    end_ = begin() + buffer_.size();
-  }
-
-  std::string buffer_;
-  uint8_t* at_ = begin();
-  uint8_t* end_ = at_;
-};
 
 void WriteValueType(int field, const ValueType& type, FieldWriter& out) {
   out.Nested(field, [&] {

@@ -2,61 +2,46 @@
 
 #include <vector>
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/string_view.h"
 #include "base/status.h"
-#include "profile/mapping_traits.h"
-#include "profile/sample_types.h"
-#include "report/flame/graph_data.h"
-#include "report/flame/json.h"
-#include "report/stacks.h"
+#include "report/flame/data/page_data.h"
 
 namespace profconv {
 namespace {
 
-constexpr absl::string_view kPage =
+constexpr char kPage[] =
 #include "report/flame/page_html.inc"
     ;
-constexpr absl::string_view kScript =
+constexpr char kScript[] =
 #include "report/flame/script_js.inc"
     ;
-constexpr absl::string_view kStyle =
+constexpr char kStyle[] =
 #include "report/flame/style_css.inc"
     ;
 
-absl::string_view DefaultTitle(const Profile& profile) {
-  const bool has_program =
-      !profile.mappings.empty() && KindOf(profile, profile.mappings[0]) == MappingKind::kFile;
-  return has_program ? BinaryName(profile, 0) : "Flame graph";
-}
-
-// What the page says about the profile, and what it opens with.
-std::string About(const Profile& profile, size_t sample_type, absl::string_view title) {
-  std::vector<std::string> comments;
-  for (const StringId id : profile.comments) {
-    const absl::string_view comment = profile.strings[id];
-    if (!absl::StartsWith(comment, "#")) comments.push_back(flame::JsonString(comment));
-  }
-  return flame::JsonObject({
-      {"title", flame::JsonString(title.empty() ? DefaultTitle(profile) : title)},
-      {"type", absl::StrCat(sample_type)},
-      {"timeNanos", absl::StrCat(profile.time_nanos)},
-      {"durationNanos", absl::StrCat(profile.duration_nanos)},
-      {"comments", flame::JsonArray(comments)},
-  });
-}
-
 }  // namespace
+
+absl::Status WriteFlameGraph(const Profile& profile, Sink& sink, Diagnostics& diagnostics,
+                             const FlameOptions& options) {
+  ASSIGN_OR_RETURN(const flame::PageData data, flame::PackPageData(profile, diagnostics, options));
+  // The style, the JSON, the columns and the script go in, in that order.
+  const std::vector<absl::string_view> around = absl::StrSplit(kPage, "/*INSERT*/");
+  for (const absl::string_view text :
+       {around[0], absl::string_view(kStyle), around[1], absl::string_view(data.json), around[2]}) {
+    RETURN_IF_ERROR(sink.Write(text));
+  }
+  for (const flame::Column& column : data.columns) RETURN_IF_ERROR(column.Write(sink));
+  RETURN_IF_ERROR(sink.Write(around[3]));
+  RETURN_IF_ERROR(sink.Write(kScript));
+  return sink.Write(around[4]);
+}
 
 absl::StatusOr<std::string> FlameGraph(const Profile& profile, Diagnostics& diagnostics,
                                        const FlameOptions& options) {
-  ASSIGN_OR_RETURN(const size_t sample_type, ChooseSampleType(profile, options.sample_type));
-  ASSIGN_OR_RETURN(const std::string data, flame::GraphData(profile, diagnostics));
-  // One pass, so that a name which looks like a marker stays as it is.
-  return absl::StrReplaceAll(kPage, {{"/*STYLE*/", kStyle},
-                                     {"/*ABOUT*/", About(profile, sample_type, options.title)},
-                                     {"/*DATA*/", data},
-                                     {"/*SCRIPT*/", kScript}});
+  StringSink page;
+  RETURN_IF_ERROR(WriteFlameGraph(profile, page, diagnostics, options));
+  return page.bytes();
 }
 
 }  // namespace profconv

@@ -52,7 +52,7 @@ Code InElf(const Binary& binary, ElfAddress address) {
   if (symbol.name.empty() || symbol.is_label) {
     // Without a symbol the end is unknown, so the code goes on a little past the address.
     constexpr uint64_t kMore = 256;
-    symbol.start = FunctionStarts(file).AtOrBefore(address);
+    symbol.start = FunctionStarts(file).AtOrBefore(address).value_or(address);
     symbol.size = address - symbol.start + kMore;
   }
   return {ProcessorOf(file.machine(), file.order()), symbol.start,
