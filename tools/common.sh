@@ -32,7 +32,8 @@ fi
 # ones. The linters are pinned so that all machines agree on what is clean.
 conda_packages() {
   case $1 in
-    lint) echo buildifier=8.5.1 mypy=2.3.0 ruff=0.16.9 ;;
+    lint) echo buildifier=8.5.1 eslint=10.1.0 mypy=2.3.0 prettier=3.8.1 ruff=0.16.9 typescript=5.9.3 ;;
+    viewers) echo nodejs=26.10 opentelemetry-proto=1.45.1 py-spy=0.4.2 python=3.13 samply=0.13.1 ;;
     test | check) echo go-nocgo=1.26 ;;
     benchmark) echo go-nocgo=1.26 samply ;;
     spark) echo pyspark=4.1 python=3.12 ;;
@@ -50,4 +51,6 @@ use_group() {
   local bin
   bin=$(conda_prefix "$1")/bin
   if [[ -d $bin ]]; then PATH=$bin:$PATH; fi
+  # Last, so that their Node and Python do not displace the system's.
+  if [[ $1 == test || $1 == check ]]; then PATH=$PATH:$(conda_prefix viewers)/bin; fi
 }

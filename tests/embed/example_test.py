@@ -11,7 +11,9 @@ ROOT = e2e.quote(e2e.ROOT)
 
 
 def manual_block(language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", e2e.data("docs/reference/library.md").read_text())[0]
+    return re.findall(
+        rf"(?s)```{language}\n(.*?)```", e2e.data("docs/reference/library.md").read_text()
+    )[0]
 
 
 class ExampleTest(e2e.TestCase):

@@ -35,5 +35,7 @@ class HeadersTest(e2e.TestCase):
                 self.assertEqual(defined, [re.sub(r"\W", "_", header).upper() + "_"])
 
     def test_the_manual_lists_exactly_these_headers(self) -> None:
-        listed = set(re.findall(r"`([\w/.]+\.h)`", e2e.data("docs/reference/library.md").read_text()))
+        listed = set(
+            re.findall(r"`([\w/.]+\.h)`", e2e.data("docs/reference/library.md").read_text())
+        )
         self.assertEqual(sorted(f"profconv/{header}" for header in listed), self.headers)

@@ -1,168 +1,91 @@
-"""Drives headless Chromium through the DevTools protocol, over a pair of pipes."""
+"""What the tests do in a browser, whichever it is."""
 
-import base64
-import json
-import os
-import select
-import signal
-import subprocess
-import tempfile
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
 TIMEOUT_SECONDS = 200  # Only to end a hang.
 
-_FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --remote-debugging-pipe"
-)
-
 _DRAWN = """new Promise((resolve) => {
   const look = () => requestAnimationFrame(() => setTimeout(
     document.querySelector("[aria-busy=true]") ? look : resolve));
-  addEventListener("error", resolve);
-  look();
+  addEventListener("error", (event) => resolve(event.message));
+  if (globalThis.page) look();
+  else resolve("the page's script failed");
 })"""
 
+Point = tuple[float, float]
 
-class Browser:
+
+class Browser(ABC):
     """One tab. Each action returns once the page has nothing more to draw."""
 
-    def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="profconv-", ignore_cleanup_errors=True)
-        flags = [*_FLAGS.split(), f"--user-data-dir={self._folder.name}"]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        # Chromium reads descriptor 3 and writes 4.
-        self._process = subprocess.Popen(
-            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >&2', "sh", *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"HOME": self._folder.name, "TMPDIR": "/tmp"},
-            start_new_session=True,
-        )
-        self._unread = b""
-        self._count = 0
-        self._session: dict[str, str] = {}
-        self.events: list[dict[str, Any]] = []
-        target = self.call("Target.createTarget", url="about:blank")
-        self._session = self.call("Target.attachToTarget", **target, flatten=True)
-        for domain in "Page", "Runtime", "Network", "Log":
-            self.call(f"{domain}.enable")
+    @abstractmethod
+    def close(self) -> None: ...
 
-    def close(self) -> None:
-        self._session = {}
-        self._send("Browser.close", {})
-        try:
-            self._process.communicate(timeout=30)
-        except subprocess.TimeoutExpired:
-            os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
-        self._folder.cleanup()
+    @abstractmethod
+    def evaluate(self, expression: str) -> Any: ...
 
-    def _send(self, method: str, params: dict[str, Any]) -> None:
-        assert self._process.stdin
-        self._count += 1
-        message = {"id": self._count, "method": method, "params": params, **self._session}
-        self._process.stdin.write(json.dumps(message).encode() + b"\0")
-        self._process.stdin.flush()
+    @abstractmethod
+    def errors(self) -> list[Any]:
+        """Uncaught exceptions, since the page opened."""
 
-    def _receive(self) -> dict[str, Any]:
-        assert self._process.stdout
-        while b"\0" not in self._unread:
-            ready, _, _ = select.select([self._process.stdout], [], [], TIMEOUT_SECONDS)
-            chunk = os.read(self._process.stdout.fileno(), 1 << 20) if ready else b""
-            if not chunk:
-                raise RuntimeError(f"Chromium does not answer; its last events: {self.events[-3:]}")
-            self._unread += chunk
-        text, _, self._unread = self._unread.partition(b"\0")
-        message: dict[str, Any] = json.loads(text)
-        if "method" in message:
-            self.events.append(message)
-        return message
+    @abstractmethod
+    def _load(self, url: str, size: tuple[int, int]) -> None: ...
 
-    def call(self, method: str, **params: Any) -> Any:
-        self._send(method, params)
-        while (message := self._receive()).get("id") != self._count:
-            pass
-        if "error" in message:
-            raise RuntimeError(f"{method}: {message['error']}")
-        return message["result"]
+    @abstractmethod
+    def _stroke(self, points: list[Point], device: str, is_pressed: bool) -> None: ...
 
-    def evaluate(self, script: str) -> Any:
-        answer = self.call(
-            "Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True
-        )
-        if "exceptionDetails" in answer:
-            raise RuntimeError(f"{script}: {answer['result']}")
-        return answer["result"].get("value")
-
-    def errors(self) -> list[dict[str, Any]]:
-        """Uncaught exceptions and the browser's own errors, since the page opened."""
-        return [
-            event["params"]
-            for event in self.events
-            if event["method"] == "Runtime.exceptionThrown"
-            or (
-                event["method"] == "Log.entryAdded" and event["params"]["entry"]["level"] == "error"
-            )
-        ]
+    @abstractmethod
+    def _type(self, key: str, with_shift: bool) -> None: ...
 
     def wait(self) -> None:
-        if not self.errors():
-            self.evaluate(_DRAWN)
-        if self.errors():
-            raise RuntimeError(self.errors())
+        if problem := self.errors() or self.evaluate(_DRAWN) or self.errors():
+            raise RuntimeError(problem)
 
-    def _navigate(self, url: str) -> None:
-        self.events.clear()
-        self.call("Page.navigate", url=url)
-        while not any(event["method"] == "Page.loadEventFired" for event in self.events):
-            self._receive()
-
-    def open(
-        self,
-        page: Path,
-        state: str = "",
-        size: tuple[int, int] = (1000, 600),
-        scale: float = 1,
-        theme: str = "light",
-    ) -> None:
-        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": scale}
-        self.call("Emulation.setDeviceMetricsOverride", **metrics, mobile=False)
-        scheme = {"name": "prefers-color-scheme", "value": theme}
-        self.call("Emulation.setEmulatedMedia", features=[scheme])
-        self._navigate("about:blank")
-        self._navigate(f"{page.as_uri()}#{state}")
+    def open(self, page: Path, state: str = "", size: tuple[int, int] = (1400, 700)) -> None:
+        self._load(f"{page.as_uri()}#{state}", size)
         self.wait()
 
     def point(self, x: float, y: float) -> None:
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        self._stroke([(x, y)], "mouse", is_pressed=False)
         self.wait()
 
-    def click(self, x: float, y: float) -> None:
-        for kind in "mousePressed", "mouseReleased":
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+    def drag(self, *points: Point, device: str = "mouse") -> None:
+        """Presses at the first point and lets go at the last, with the "mouse" or by "touch"."""
+        self._stroke(list(points), device, is_pressed=True)
         self.wait()
+
+    def click(self, x: float, y: float, device: str = "mouse") -> None:
+        self.drag((x, y), device=device)
 
     def press(self, *keys: str) -> None:
+        """Each is a letter, or a name such as "Enter" or "Shift+Tab"."""
         for key in keys:
-            text = key if len(key) == 1 else ""
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=text)
-            self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
-            self.wait()
+            self._type(key.removeprefix("Shift+"), key.startswith("Shift+"))
+        self.wait()
 
-    def screenshot(self) -> bytes:
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+    def back(self) -> None:
+        self.evaluate("""new Promise((resolve) => {
+          addEventListener("popstate", () => resolve());
+          history.back();
+        })""")
+        self.wait()
+
+    def rectangle(self, selector: str) -> dict[str, float]:
+        place: dict[str, float] = self.evaluate(
+            f"document.querySelector({selector!r}).getBoundingClientRect().toJSON()"
+        )
+        return place
 
     def boxes(self) -> list[dict[str, Any]]:
         """The flame graph's boxes: the path and value of each, and its middle in the window."""
         boxes: list[dict[str, Any]] = self.evaluate("""page.graph.rows.flat().map((box) => {
-          const {x, y, width} = page.graph.rectangleOf(box);
-          const {left, top} = page.ui.sheet.getBoundingClientRect();
-          const path = page.tree.pathTo(box).concat(box.kind === "narrow" ? ["..."] : []);
-          return {path: path.join(";"), value: box.net, kind: box.kind, width,
+          const {graph, graph: {scene: {tree}}} = page;
+          const {x, y, width} = graph.rectangleOf(box);
+          const {left, top} = graph.sheet.getBoundingClientRect();
+          const path = tree.pathTo(box).map((at) => at.kind === "narrow" ? "..." : tree.nameOf(at));
+          return {path: path.join(";"), value: box.after - box.before, kind: box.kind, width,
                   x: left + x + width / 2, y: top + y + 9};
         })""")
         return boxes

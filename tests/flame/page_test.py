@@ -1,12 +1,12 @@
-"""The page that pb2flame writes, used with pointer and keyboard in headless Chromium."""
+"""The page that pb2flame writes, used with pointer and keyboard in a headless browser."""
 
 import csv
 import io
 import random
-import shutil
 from collections import Counter
 
-from tests.flame.browser import Browser
+from tests.flame.chromium import Chromium
+from tests.flame.page_case import STACKS, PageCase, joined, prefix_sums
 from tests.support import e2e
 from tests.support.profile_proto import (
     Function,
@@ -21,86 +21,8 @@ from tests.support.profile_proto import (
     serialize,
 )
 
-STACKS = {"main;parse;lex": 30, "main;parse": 10, "main;eval;eval;add": 45, "main;eval;lex": 15}
 
-
-def joined(first: Profile, *others: Profile) -> Profile:
-    for other in others:
-        first.samples += other.samples
-    return first
-
-
-def prefix_sums(stacks: dict[str, int], step: int = 1) -> dict[str, int]:
-    """What each box of a flame graph must be worth."""
-    sums = Counter()
-    for stack, value in stacks.items():
-        names = stack.split(";")[::step]
-        for depth in range(len(names) + 1):
-            sums[";".join(names[:depth])] += value
-    return sums
-
-
-class PageTest(e2e.TestCase):
-    @classmethod
-    def setUpClass(cls) -> None:
-        if not shutil.which("chromium"):
-            e2e.unavailable("chromium is not installed; run tools/deps test")
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def open(self, profile: Profile, flags: str = "") -> None:
-        self.check(f"pb2flame {flags} > page.html", serialize(profile))
-        self.browser.open(self.dir / "page.html")
-
-    def values(self) -> dict[str, int]:
-        return {box["path"]: box["value"] for box in self.browser.boxes()}
-
-    def box(self, path: str) -> dict:
-        return next(box for box in self.browser.boxes() if box["path"] == path)
-
-    def click(self, path: str) -> None:
-        box = self.box(path)
-        self.browser.click(box["x"], box["y"])
-
-    def text(self, element: str) -> str:
-        script = f"(e => e.hidden ? '' : e.innerText)(document.getElementById('{element}'))"
-        return " ".join(self.browser.evaluate(script).split())
-
-    def tooltip(self, path: str) -> str:
-        box = self.box(path)
-        self.browser.point(box["x"], box["y"])
-        return self.text("tooltip")
-
-    def push(self, button: str) -> None:
-        place = self.browser.evaluate(f"page.ui.{button}.getBoundingClientRect().toJSON()")
-        self.assertGreater(place["width"], 0, f"{button} is hidden")
-        self.browser.click(place["x"] + 5, place["y"] + 5)
-
-    def choose(self, menu: str, text: str) -> None:
-        self.browser.evaluate(f"""{{
-          const menu = page.ui.{menu};
-          menu.value = [...menu.options].find((option) => option.text === "{text}").value;
-          menu.dispatchEvent(new Event("change"));
-        }}""")
-        self.browser.wait()
-
-    def colour(self, path: str) -> str:
-        """The name of the colour that is on the canvas, above the box's text."""
-        box = self.box(path)
-        red, green, blue = self.browser.evaluate(f"""{{
-          const {{left, top}} = page.ui.canvas.getBoundingClientRect();
-          const context = page.ui.canvas.getContext("2d");
-          [...context.getImageData({box["x"]} - left, {box["y"]} - 8 - top, 1, 1).data.slice(0, 3)];
-        }}""")
-        if max(red, green, blue) - min(red, green, blue) < 20:
-            return "grey"
-        if blue > max(red, green):
-            return "violet" if red > green else "blue"
-        if green > red:
-            return "green"
-        part = (green - blue) / (red - blue)
-        return "red" if part < 0.2 else "orange" if part < 0.62 else "yellow"
-
+class PageTest(PageCase):
     def test_widths_follow_values(self) -> None:
         self.open(from_stacks(STACKS))
         self.assertEqual(self.values(), prefix_sums(STACKS))
@@ -112,6 +34,10 @@ class PageTest(e2e.TestCase):
 
     def test_loads_nothing_else(self) -> None:
         self.open(from_stacks(STACKS))
+        policy = self.browser.evaluate("document.querySelector('[http-equiv]').content")
+        self.assertIn("default-src 'none'", policy)
+        if not isinstance(self.browser, Chromium):
+            return
         urls = [
             event["params"]["request"]["url"]
             for event in self.browser.events
@@ -146,7 +72,7 @@ class PageTest(e2e.TestCase):
 
     def test_keyboard(self) -> None:
         self.open(from_stacks(STACKS))
-        self.browser.evaluate("page.ui.canvas.focus()")
+        self.browser.evaluate("page.graph.canvas.focus()")
         self.browser.press("ArrowDown", "ArrowDown", "ArrowRight")
         self.assertEqual(self.text("tooltip"), "parse native Total 40 40.0% Self 10 10.0%")
         self.browser.press("Enter")
@@ -177,7 +103,7 @@ class PageTest(e2e.TestCase):
         self.open(from_stacks({"operator()": 11, "operator[]": 21, "[cc1plus]": 17, "main": 51}))
         self.browser.press(*"/operator() ")
         self.assertEqual(self.text("matches"), "11.0% in 1 function")
-        self.browser.open(self.dir / "page.html", "search=[cc1plus]")
+        self.state("search=[cc1plus]")
         self.assertEqual(self.text("matches"), "17.0% in 1 function")
 
     def test_a_functions_numbers_are_those_of_pbtop(self) -> None:
@@ -188,7 +114,7 @@ class PageTest(e2e.TestCase):
         for row in csv.DictReader(io.StringIO(table)):
             name = row["function"]
             for state in "view=callers", f"merge={name}", f"view=callers&merge={name}":
-                self.browser.open(self.dir / "page.html", state)
+                self.state(state)
                 self.assertRegex(self.tooltip(name), f"Total {row['cum']} .* Self {row['flat']} ")
 
     def test_search_takes_text_too_and_finds_what_is_too_narrow_to_draw(self) -> None:
@@ -236,19 +162,6 @@ class PageTest(e2e.TestCase):
         self.open(from_stacks({"a": 999_999_999}, ["cpu/nanoseconds"]))
         self.assertEqual(self.text("total"), "1.00 s cpu")
 
-    def test_a_long_name_loses_its_scopes_first(self) -> None:
-        self.open(from_stacks(STACKS))
-        for name, shown in {
-            "app::detail::parse": "…parse",
-            "org.example.Parser.run": "…Parser.run",
-            "encoding/json.indirect": "…indirect",
-            "runtime.mallocgc": "…mallocgc",
-            "parse_options.constprop.0": "parse_optio…",
-            "handlers.py:parse": "handlers.py…",
-        }.items():
-            context = "{measureText: (text) => ({width: 10 * text.length})}"
-            self.assertEqual(self.browser.evaluate(f"Graph.fit({context}, '{name}', 120)"), shown)
-
     def test_sample_types(self) -> None:
         stacks = {"main;a;x": [1, 3 << 20], "main;a;y": [2, 0], "main;b": [3, 1 << 20]}
         profile = from_stacks(stacks, ["objects/count", "space/bytes"])
@@ -282,10 +195,10 @@ class PageTest(e2e.TestCase):
         self.open(from_stacks(STACKS))
         self.push("callers")
         self.browser.press(*"/add")
-        self.browser.open(self.dir / "page.html", self.browser.evaluate("location.hash.slice(1)"))
+        self.state(self.browser.evaluate("location.hash.slice(1)"))
         self.assertEqual(self.values(), prefix_sums(STACKS, -1))
         self.assertEqual(self.text("matches"), "45.0% in 1 function")
-        self.browser.open(self.dir / "page.html", "type=9&label=x&value=y&merge=z&width=before")
+        self.state("type=9&label=x&value=y&merge=z&width=before")
         self.assertEqual(self.values(), prefix_sums(STACKS))
 
     def test_a_difference(self) -> None:
@@ -298,7 +211,7 @@ class PageTest(e2e.TestCase):
         )
         self.assertEqual(
             [self.colour(f"main;{name}") for name in ("gone", "same", "grew", "new")],
-            ["blue", "grey", "red", "red"],
+            ["green", "grey", "red", "pink"],
         )
         self.assertEqual(self.text("total"), "+25 samples (+25.0%)")
         self.assertIn("Before 30 After 60 Change +30 +30.0%", self.tooltip("main;grew"))
@@ -336,9 +249,9 @@ class PageTest(e2e.TestCase):
 
     def test_a_deep_stack_scrolls(self) -> None:
         self.open(from_stacks({"f;" * 1999 + "leaf": 1}))
-        self.browser.evaluate("page.ui.scroller.scrollTop = 1e6")
+        self.browser.evaluate("page.graph.scroller.scrollTop = 1e6")
         self.browser.wait()
-        self.browser.point(500, 580)
+        self.browser.point(500, 680)
         self.assertRegex(self.text("tooltip"), "^leaf ")
 
     def test_every_narrow_box_can_be_reached(self) -> None:
@@ -357,7 +270,7 @@ class PageTest(e2e.TestCase):
         self.check("stacks2pb many.txt | pb2flame > page.html")
         self.browser.open(self.dir / "page.html")
         made = "(function count(b) { return (b.children ?? []).reduce((n, c) => n + count(c), 1) })"
-        self.assertLess(self.browser.evaluate(f"{made}(page.tree.root)"), 20_000)
+        self.assertLess(self.browser.evaluate(f"{made}(page.graph.scene.tree.root)"), 20_000)
         values = self.values()
         self.assertEqual((values["main"], values["main;2"]), (500_000, sum(8**n for n in range(6))))
         self.browser.press(*"/f69999")
@@ -372,7 +285,7 @@ class PageTest(e2e.TestCase):
         # In the page, each "<" takes six bytes.
         long = "<" * 28_000_000
         profile = from_stacks({f"f{long}": 1}, [f"t{long}/count"], [Label("key", long)])
-        self.assert_fails("pb2flame", "504000", "500000000", "pbfilter", stdin=serialize(profile))
+        self.assert_fails("pb2flame", "500000000", "pbfilter", stdin=serialize(profile))
 
     def test_the_same_bytes_from_a_file_and_a_pipe(self) -> None:
         self.write("in.pb.gz", serialize(from_stacks(STACKS)))

@@ -4,6 +4,7 @@ import csv
 import io
 
 from tests.flame.browser import Browser
+from tests.flame.chromium import Chromium
 from tests.support import e2e
 
 
@@ -20,7 +21,7 @@ class PipelinesTest(e2e.TestCase):
     def open(self, page: str) -> tuple[Browser, dict[str, dict]]:
         """The browser, and the widest box of each name."""
         self.require("chromium")
-        browser = Browser()
+        browser = Chromium()
         self.addCleanup(browser.close)
         browser.open(self.dir / page)
         boxes = sorted(browser.boxes(), key=lambda box: box["width"])
@@ -33,7 +34,9 @@ class PipelinesTest(e2e.TestCase):
         self.assertNotIn("Evaluate", boxes)
         self.assertEqual(boxes[""]["value"], cum["Parse"])
         browser.point(boxes["Parse"]["x"], boxes["Parse"]["y"])
-        self.assertRegex(browser.evaluate("page.ui.tooltip.innerText"), r"(?s)^Parse.*steps\.c:6\s")
+        self.assertRegex(
+            browser.evaluate("page.cursor.tooltip.panel.innerText"), r"(?s)^Parse.*steps\.c:6\s"
+        )
 
     def test_a_table_of_the_workers(self) -> None:
         names = ("node1.pb.gz", "node2.pb.gz", "node-master.pb.gz")
@@ -50,7 +53,9 @@ class PipelinesTest(e2e.TestCase):
         before, after = self.record("6 1", "before.pb.gz"), self.record("1 6", "after.pb.gz")
         self.check("pbmerge --diff-base=before.pb.gz after.pb.gz | pb2flame > change.html")
         browser, boxes = self.open("change.html")
-        self.assertEqual(browser.evaluate("page.ui.legend.textContent"), "lesssamemore")
+        self.assertEqual(
+            browser.evaluate("document.getElementById('legend').textContent"), "lesssamemorenewgone"
+        )
         for name in "Parse", "Evaluate":
             self.assertAlmostEqual(
                 boxes[name]["value"] / (after[name] - before[name]), 1, delta=0.1

@@ -1,189 +1,235 @@
-// The controls. What they are set to is kept after the "#" of the address, so it can be sent on.
+// Turns what the user does into a state, and the state into what is shown.
+import {readAddress, writeAddress} from "./model/address.js";
+import {Functions} from "./model/functions.js";
+import {Profile} from "./model/profile.js";
+import {Search} from "./model/search.js";
+import {Selection} from "./model/selection.js";
+import {Tree} from "./model/tree.js";
+import {Cursor} from "./view/cursor.js";
+import {showDetails} from "./view/details.js";
+import {byId, menuById} from "./view/elements.js";
+import {Graph} from "./view/graph.js";
+import {Palette} from "./view/palette.js";
+import {Strip} from "./view/strip.js";
+import {showTable} from "./view/table.js";
+import {showAbout, showToolbar, showValues} from "./view/toolbar.js";
+
+/**
+ * @typedef {import("./model/address.js").State} State
+ * @typedef {import("./model/tree.js").Box} Box
+ */
+
+const NO_ZOOM = {group: "", zoom: "", from: ""};
 
 class Page {
-  static MOST_VALUES = 500;  // In the menu of a label's values.
-
   constructor() {
-    this.ui = Object.fromEntries([...document.querySelectorAll("[id]")].map((e) => [e.id, e]));
-    this.about = JSON.parse(this.ui["about-json"].textContent);
-    this.profile = new Profile(JSON.parse(this.ui["data-json"].textContent));
-    this.tooltip = new Tooltip(this.ui.tooltip);
-    this.graph = new Graph(this.ui, {
-      onPoint: (box, x, y) =>
-        box ? this.tooltip.show(this.tree, this.graph.palette, box, x, y) : this.tooltip.hide(),
-      onZoom: () => this.showButtons(),
-    });
-    this.showAbout();
-    this.fillMenus();
+    const columns = Array.from(
+      document.querySelectorAll(".column"),
+      (column) => column.textContent ?? "",
+    );
+    this.profile = new Profile(JSON.parse(byId("data").textContent ?? ""), columns);
+    this.field = /** @type {HTMLInputElement} */ (byId("search"));
+    this.palette = new Palette();
+    /** @type {Map<string, {inputs: unknown[], result: unknown}>} */
+    this.kept = new Map();
+    this.state = readAddress();
+    showAbout(this.profile);
+    this.graph = new Graph(this.makeScene(), () => this.cursor.show());
+    this.cursor = new Cursor(this.graph, (box) => this.zoom(box));
+    this.strip = new Strip(this.profile, (range) => this.change({time: range?.join("-") ?? ""}));
     this.listen();
-    this.readAddress();
+    this.showAddress();
   }
 
-  showAbout() {
-    const {title, timeNanos, durationNanos, comments} = this.about;
-    document.title = this.ui.title.textContent = title;
-    const facts = [];
-    if (durationNanos > 0) facts.push(`over ${formatValue(durationNanos, {dimension: "time"})}`);
-    if (timeNanos > 0) {
-      facts.push(`${new Date(timeNanos / 1e6).toISOString().slice(0, 16).replace("T", " ")} UTC`);
+  /**
+   * Does some work again only if what it depends on has changed.
+   * @template T @param {string} name @param {unknown[]} inputs @param {() => T} work
+   */
+  keep(name, inputs, work) {
+    let last = this.kept.get(name);
+    if (!last?.inputs.every((input, index) => input === inputs[index])) {
+      this.kept.set(name, (last = {inputs, result: work()}));
     }
-    facts.push(...comments.slice(0, 40));
-    this.ui.about.textContent = facts.join(" · ");
-    this.ui.about.title = facts.join("\n");
+    return /** @type {T} */ (last.result);
   }
 
-  fillMenus() {
-    const {ui, profile} = this;
-    profile.types.forEach((type, index) => ui.type.add(new Option(type.name, index)));
-    ui.label.add(new Option("No grouping", ""));
-    for (const key of profile.labelKeys) ui.label.add(new Option(`By ${key}`, key));
-    ui.type.hidden = profile.types.length < 2;
-    ui.label.hidden = profile.labelKeys.length === 0;
-    ui.width.hidden = !profile.isDifference;
-  }
-
-  listen() {
-    const {ui, graph} = this;
-    ui.callees.onclick = () => this.change({view: ""});
-    ui.callers.onclick = () => this.change({view: "callers"});
-    ui.type.onchange = () => this.change({type: ui.type.value}, true);
-    ui.label.onchange = () => this.change({label: ui.label.value, value: ""});
-    ui.value.onchange = () => this.change({value: ui.value.value}, true);
-    ui.width.onchange = () => this.change({width: ui.width.value}, true);
-    ui.merge.onclick = () => this.change({merge: this.tree.nameOf(graph.zoomed)});
-    ui.regex.onclick = () => this.change({regex: this.state.regex ? "" : "1"}, true);
-    ui.reset.onclick = () => this.reset();
-    ui.search.oninput = () => {
-      this.state.search = ui.search.value;
-      // Keys that come faster than searches are not queued.
-      clearTimeout(this.searchTimer);
-      this.searchTimer = setTimeout(() => this.search());
-      graph.redraw();
-    };
-    addEventListener("keydown", (event) => this.press(event));
-    addEventListener("hashchange", () => this.readAddress());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-      graph.palette = new Palette();
-      this.showLegend();
-      graph.redraw();
+  select() {
+    const {profile, state} = this;
+    const {types, defaultType} = profile.about;
+    const groups = profile.labelKeys.includes(state.label) ? profile.groups(state.label) : null;
+    const [from, to] = state.time.split("-").map(Number);
+    return new Selection(profile, {
+      type: types.find((_, index) => `${index}` === state.type) ?? types[defaultType],
+      range: from < to && to <= profile.bucketCount ? [from, to] : null,
+      groups,
+      only: groups && state.value ? groups.names.lastIndexOf(state.value) : -1,
     });
   }
 
-  press(event) {
-    const isFind = event.key === "/" || (event.key === "f" && (event.ctrlKey || event.metaKey));
-    if (event.target === this.ui.search) return;
-    if (event.key === "Escape") this.reset();
-    if (!isFind) return;
-    event.preventDefault();
-    this.ui.search.focus();
-    this.ui.search.select();
+  /** @returns {import("./view/graph.js").Scene} */
+  makeScene() {
+    const {profile, state, palette} = this;
+    const selection = this.keep(
+      "selection",
+      [state.type, state.time, state.label, state.value],
+      () => this.select(),
+    );
+    const functions = this.keep("functions", [selection], () => new Functions(selection));
+    const tree = this.keep(
+      "tree",
+      [selection, state.view, state.merge, state.width],
+      () =>
+        new Tree(selection, {
+          callers: state.view === "callers",
+          merged: state.merge ? profile.names.indexOf(state.merge) : -1,
+          side:
+            profile.about.isDifference && ["before", "after"].includes(state.width)
+              ? state.width
+              : "",
+        }),
+    );
+    const query = state.search.trim();
+    const search = this.keep("search", [tree, query, state.regex], () =>
+      query ? new Search(tree, profile.find(query, state.regex !== "")) : null,
+    );
+    const zoomed = this.keep(
+      "zoomed",
+      [tree, state.group, state.zoom, state.from, this.graph],
+      () => {
+        const box = tree.follow(
+          state.group ? Number(state.group) : -1,
+          state.zoom ? state.zoom.split(".").map(Number) : [],
+        );
+        const hasPage = this.graph && state.from && tree.childrenOf(box)[Number(state.from)];
+        return hasPage ? this.graph.pageOf(tree, box, Number(state.from)) : box;
+      },
+    );
+    return {tree, functions, search, zoomed, palette};
+  }
+
+  show() {
+    const {state, graph} = this;
+    const scene = this.makeScene();
+    const {tree, functions, search} = scene;
+    const chosen = state.function ? this.profile.names.indexOf(state.function) : -1;
+    if (tree !== graph.scene.tree) this.cursor.chosen = null;
+    graph.show(scene);
+    this.keep("revealed", [scene.zoomed], () => graph.reveal(scene.zoomed.depth));
+    this.keep("values", [state.type, state.label, state.value], () => showValues(tree.selection));
+    this.keep("strip", [tree.selection, scene.palette], () => this.strip.show(scene));
+    this.keep("table", [functions, search, state.sort, chosen], () =>
+      showTable(scene, state.sort, chosen),
+    );
+    this.keep("details", [functions, chosen], () => showDetails(scene, chosen));
+    showToolbar(scene, state);
+  }
+
+  showAddress() {
+    this.state = readAddress();
+    this.field.value = this.state.search;
+    this.show();
+  }
+
+  /** @param {Partial<State>} changes @param {boolean} [isStep] Whether Back undoes it. */
+  change(changes, isStep = true) {
+    Object.assign(this.state, changes);
+    writeAddress(this.state, isStep);
+    this.show();
+  }
+
+  /** @param {Box} box @param {boolean} [isStep] */
+  zoom(box, isStep = true) {
+    const {tree} = this.graph.scene;
+    const path = tree.pathTo(box);
+    this.change(
+      {
+        group: `${path.find(({kind}) => kind === "group")?.key ?? ""}`,
+        zoom: path
+          .filter((step) => tree.isFunction(step))
+          .map(({key}) => key)
+          .join("."),
+        from: box.kind === "narrow" ? `${box.key}` : "",
+        function: tree.isFunction(box) ? tree.nameOf(box) : this.state.function,
+      },
+      isStep,
+    );
+  }
+
+  /** The other direction starts from the zoomed function. @param {string} view */
+  turn(view) {
+    const {tree, zoomed} = this.graph.scene;
+    if (view === this.state.view) return;
+    this.change({
+      view,
+      zoom: "",
+      from: "",
+      merge: tree.isFunction(zoomed) ? tree.nameOf(zoomed) : this.state.merge,
+    });
+  }
+
+  merge() {
+    const {tree, zoomed} = this.graph.scene;
+    if (tree.isFunction(zoomed)) this.change({merge: tree.nameOf(zoomed), ...NO_ZOOM});
   }
 
   reset() {
-    if (this.state.merge) this.change({merge: ""});
-    else this.graph.zoom(this.tree.root);
+    this.change({merge: "", ...NO_ZOOM});
   }
 
-  readAddress() {
-    const given = new URLSearchParams(location.hash.slice(1));
-    const keys = ["view", "type", "label", "value", "width", "merge", "search", "regex"];
-    this.state = Object.fromEntries(keys.map((key) => [key, given.get(key) ?? ""]));
-    this.ui.search.value = this.state.search;
-    this.change({});
+  /** @param {boolean} isBack */
+  step(isBack) {
+    const {search, zoomed} = this.graph.scene;
+    const match = search?.step(zoomed, isBack);
+    if (!match) return;
+    this.zoom(match, !search?.matches(zoomed));
+    this.cursor.choose(match);
   }
 
-  writeAddress() {
-    const given = new URLSearchParams(Object.entries(this.state).filter(([, value]) => value));
-    try {
-      history.replaceState(null, "", `${location.href.split("#")[0]}${given.size ? "#" : ""}${given}`);
-    } catch {
-      // A sandboxed frame may not.
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const isFind = event.key === "/" || (event.key === "f" && (event.ctrlKey || event.metaKey));
+    if (event.target === this.field) {
+      if (event.key === "Enter") this.step(event.shiftKey);
+    } else if (event.key === "Escape") {
+      this.reset();
+    } else if (isFind) {
+      event.preventDefault();
+      this.field.focus();
+      this.field.select();
     }
   }
 
-  change(changes, keepsZoom = false) {
-    const {profile, graph} = this;
-    const state = Object.assign(this.state, changes);
-    const path = keepsZoom ? this.tree.pathTo(graph.zoomed) : [];
-    const groups = profile.labelKeys.includes(state.label) ? profile.groups(state.label) : null;
-    const only = groups && state.value ? groups.names.lastIndexOf(state.value) : -1;
-    this.tree = new Tree(profile, {
-      type: profile.types.find((_, index) => `${index}` === state.type) ??
-        profile.types[this.about.type],
-      callers: state.view === "callers",
-      groups,
-      only,
-      merged: state.merge ? profile.names.indexOf(state.merge) : -1,
-      width: profile.isDifference ? state.width : "",
+  listen() {
+    const clicks = {
+      callees: () => this.turn(""),
+      callers: () => this.turn("callers"),
+      merge: () => this.merge(),
+      reset: () => this.reset(),
+      regex: () => this.change({regex: this.state.regex ? "" : "1"}, false),
+      previous: () => this.step(true),
+      next: () => this.step(false),
+      "by-name": () => this.change({sort: "name"}, false),
+      "by-self": () => this.change({sort: ""}, false),
+      "by-total": () => this.change({sort: "total"}, false),
+    };
+    for (const [id, act] of Object.entries(clicks)) byId(id).onclick = act;
+    /** @type {Record<string, Partial<State>>} */
+    const menus = {type: {}, width: {}, label: {value: "", group: ""}, value: {group: ""}};
+    for (const [id, cleared] of Object.entries(menus)) {
+      byId(id).onchange = () => this.change({[id]: menuById(id).value, ...cleared});
+    }
+    byId("side").onclick = ({target}) => {
+      const {name} = /** @type {HTMLElement} */ (target).dataset;
+      if (name) this.change({function: this.profile.names[Number(name)]});
+    };
+    this.field.oninput = () => this.change({search: this.field.value}, false);
+    addEventListener("keydown", (event) => this.press(event));
+    addEventListener("popstate", () => this.showAddress());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+      this.palette = new Palette();
+      this.show();
     });
-    graph.show(this.tree, this.tree.follow(path));
-    if (!keepsZoom) this.ui.scroller.scrollTop = 0;
-    this.showChoices(groups);
-    this.showValues(groups, only);
-    this.showButtons();
-    this.showLegend();
-    this.search();
-  }
-
-  search() {
-    const {tree, state} = this;
-    const query = state.search.trim();
-    const found = tree.search(query ? this.profile.find(query, state.regex !== "") : null);
-    this.ui.regex.setAttribute("aria-pressed", state.regex !== "");
-    const share = found && formatShare(found.sum, tree.whole);
-    this.ui.matches.textContent = !found ? ""
-      : found.count === 0 ? "No match"
-      : `${tree.isSigned ? withSign(share) : share} in ${plural(found.count, "function")}`;
-    this.graph.redraw();
-    this.writeAddress();
-  }
-
-  showChoices(groups) {
-    const {ui, tree} = this;
-    ui.callees.setAttribute("aria-pressed", !tree.callers);
-    ui.callers.setAttribute("aria-pressed", tree.callers);
-    ui.type.value = this.profile.types.indexOf(tree.type);
-    ui.label.value = groups?.key ?? "";
-    ui.width.value = this.state.width;
-    ui.empty.hidden = tree.root.width > 0;
-    const total = formatValue(tree.root.net, tree.type);
-    const share = withSign(formatShare(tree.root.net, tree.whole));
-    ui.total.textContent = tree.isSigned
-      ? `${withSign(total)} ${tree.type.name}${share && ` (${share})`}`
-      : `${total} ${tree.type.name}`;
-  }
-
-  // The costliest values, and the chosen one.
-  showValues(groups, only) {
-    const menu = this.ui.value;
-    menu.hidden = !groups;
-    if (!groups) return;
-    const sums = new Float64Array(groups.names.length);
-    this.tree.values.forEach((value, sample) => (sums[groups.of[sample]] += Math.abs(value)));
-    const listed = [...sums.keys()].filter((group) => sums[group] > 0)
-      .sort((a, b) => sums[b] - sums[a]).slice(0, Page.MOST_VALUES);
-    if (only >= 0 && !listed.includes(only)) listed.push(only);
-    const options = listed.map((group) => new Option(groups.names[group], groups.names[group]));
-    menu.replaceChildren(new Option("All values", ""), ...options);
-    menu.value = only < 0 ? "" : groups.names[only];
-  }
-
-  showButtons() {
-    const {tree, ui} = this;
-    const {zoomed} = this.graph;
-    ui.merge.hidden = !tree.isFunction(zoomed) || zoomed.kind === "narrow" ||
-      zoomed.key === tree.merged;
-    ui.reset.hidden = zoomed === tree.root && tree.merged < 0;
-  }
-
-  showLegend() {
-    const present = new Set(this.profile.kindOf);
-    const kinds = this.tree.isSigned
-      ? ["less", "same", "more"]
-      : KINDS.filter((_, kind) => present.has(kind));
-    this.ui.legend.replaceChildren(...kinds.map(
-      (kind) => element("li", swatch(this.graph.palette.plain[kind]), KIND_NAMES[kind])));
   }
 }
 
-const page = new Page();
+Object.assign(globalThis, {page: new Page()});

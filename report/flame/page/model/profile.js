@@ -1,145 +1,171 @@
-// The samples, unpacked from what graph_data.h describes, and how their values are written.
+// The page's data, as data/page_data.cc writes it. A node is a frame with its callers, a track a
+// thread with labels, and a cell the values of one node and track in one bucket of time.
+import {Column} from "./column.js";
 
-const KINDS = ["native", "inlined", "kernel", "jit", "unnamed"];
+/**
+ * @typedef {{name: string, unit: string, dimension: string, scale: number, factor: number}} Type
+ * @typedef {{key: string, names: string[], ofTrack: Int32Array}} Groups
+ * @typedef {object} About
+ * @property {string} title
+ * @property {number} defaultType
+ * @property {boolean} isDifference
+ * @property {number} timeNanos
+ * @property {number} durationNanos
+ * @property {string[]} comments
+ * @property {string[]} names
+ * @property {string[]} binaries
+ * @property {string[]} files
+ * @property {number} frameCount
+ * @property {number} nodeCount
+ * @property {number} trackCount
+ * @property {[string, string][]} labels
+ * @property {{name: string, id: string}[]} threads
+ * @property {number} bucketNanos
+ * @property {number} firstBucket
+ * @property {number[]} bucketEnds The last bucket has what has no time.
+ * @property {Type[]} types
+ * @property {{file: number, firstLine: number, lines: string[]}[]} excerpts
+ */
 
-// Reads what PackedNumbers wrote.
-class Unpacker {
-  constructor(base64) {
-    this.bytes = Unpacker.decode(base64);
-    this.at = 0;
+export const KINDS = ["native", "inlined", "kernel", "jit", "unnamed"];
+
+/** @param {Column} column @param {number} count */
+function readFrames(column, count) {
+  const [name, kind, binary, file] = Array.from({length: 4}, () => new Int32Array(count));
+  const line = new Float64Array(count);
+  for (let frame = 0; frame < count; frame++) {
+    name[frame] = column.next();
+    kind[frame] = column.next();
+    binary[frame] = column.next();
+    file[frame] = column.next();
+    line[frame] = column.next();
+    column.next(); // The function's first line.
   }
-
-  static decode(base64) {
-    if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return bytes;
-  }
-
-  get done() {
-    return this.at >= this.bytes.length;
-  }
-
-  // By multiplying, since shifts have only 32 bits.
-  next() {
-    let number = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = this.bytes[this.at++];
-      number += (byte & 127) * scale;
-      if ((byte & 128) === 0) return number;
-    }
-  }
-
-  nextSigned() {
-    const byte = this.bytes[this.at++];
-    const magnitude = ((byte & 127) >> 1) + (byte & 128 ? 64 * this.next() : 0);
-    return byte & 1 ? -magnitude : magnitude;
-  }
+  return {name, kind, binary, file, line};
 }
 
-// Everything is in typed arrays: an object for each frame of each stack would not fit in memory.
-class Profile {
-  constructor(data) {
-    this.names = data.names;
-    this.paths = data.paths;
-    this.types = data.types;
-    this.labels = data.labels;
-    this.isDifference = data.isDifference;
-    this.sampleCount = data.sampleCount;
-    this.labelKeys = [...new Set(data.labels.map(([key]) => key))].filter(Boolean).sort();
-    this.packedLabelSets = data.labelSets;
-    this.unpackFrames(data);
-    this.unpackSamples(data);
+/**
+ * In preorder, so that a node's subtree is the range up to its `end`. Node 0 is the root.
+ * @param {Column} column @param {About} about @param {Int32Array} nameOfFrame
+ */
+function readNodes(column, about, nameOfFrame) {
+  const count = about.nodeCount;
+  const [parent, frame, name, end] = Array.from({length: 4}, () => new Int32Array(count));
+  const isOutermost = new Uint8Array(count); // Of its function, on its stack.
+  const open = new Int32Array(about.names.length);
+  name[0] = -1;
+  end.fill(count);
+  for (let node = 1; node < count; node++) {
+    let above = node - 1;
+    for (let up = column.next(); up > 0; up--) {
+      end[above] = node;
+      open[name[above]]--;
+      above = parent[above];
+    }
+    parent[node] = above;
+    frame[node] = column.next();
+    name[node] = nameOfFrame[frame[node]];
+    isOutermost[node] = open[name[node]]++ === 0 ? 1 : 0;
   }
+  return {count, parent, frame, name, end, isOutermost};
+}
 
-  unpackFrames({frames, frameCount}) {
-    const fields = ["nameOf", "kindOf", "binaryOf", "fileOf", "lineOf"].map(
-      (field) => (this[field] = new Uint32Array(frameCount)));
-    const packed = new Unpacker(frames);
-    for (let frame = 0; frame < frameCount; frame++) {
-      for (const field of fields) field[frame] = packed.next();
+/** @param {Column} column @param {number} count */
+function readTracks(column, count) {
+  const thread = new Int32Array(count);
+  const isBase = new Uint8Array(count);
+  const labels = Array.from({length: count}, (_, track) => {
+    thread[track] = column.next();
+    isBase[track] = column.next();
+    return Array.from({length: column.next()}, () => column.next());
+  });
+  return {thread, isBase, labels};
+}
+
+/**
+ * Sorted by node. `placeOf` leads from the file's order to this one.
+ * @param {Column} column @param {number[]} bucketEnds @param {number} nodeCount
+ */
+function readCells(column, bucketEnds, nodeCount) {
+  const count = bucketEnds.at(-1) ?? 0;
+  const [nodes, tracks, placeOf, node, track] = Array.from(
+    {length: 5},
+    () => new Int32Array(count),
+  );
+  const next = new Int32Array(nodeCount + 1);
+  for (let cell = 0, at = 0; at < bucketEnds.length; at++) {
+    for (let last = 0; cell < bucketEnds[at]; cell++) {
+      nodes[cell] = last += column.next();
+      tracks[cell] = column.next();
+      next[last + 1]++;
     }
   }
+  for (let i = 1; i < next.length; i++) next[i] += next[i - 1];
+  const bucket = new Uint16Array(count);
+  for (let cell = 0, at = 0; cell < count; cell++) {
+    while (cell >= bucketEnds[at]) at++;
+    const place = (placeOf[cell] = next[nodes[cell]]++);
+    node[place] = nodes[cell];
+    track[place] = tracks[cell];
+    bucket[place] = at;
+  }
+  return {count, node, track, bucket, placeOf};
+}
 
-  // A sample's frames, root first, are `stacks` from starts[sample] up to starts[sample + 1].
-  unpackSamples({samples, sampleCount, stackSize, frameCount}) {
-    const stacks = (this.stacks = new (frameCount > 65536 ? Uint32Array : Uint16Array)(stackSize));
-    const starts = (this.starts = new Int32Array(sampleCount + 1));
-    this.labelSetOf = new Uint32Array(sampleCount);
-    const packed = new Unpacker(samples);
-    for (let sample = 0, at = 0, previous = 0; sample < sampleCount; sample++) {
-      this.labelSetOf[sample] = packed.next();
-      for (let shared = packed.next(); shared > 0; shared--) stacks[at++] = stacks[previous++];
-      for (let others = packed.next(); others > 0; others--) stacks[at++] = packed.next();
-      previous = starts[sample];
-      starts[sample + 1] = at;
-    }
+export class Profile {
+  /** @param {About} about @param {string[]} columns */
+  constructor(about, columns) {
+    this.about = about;
+    this.names = about.names;
+    this.frames = readFrames(new Column(columns[0]), about.frameCount);
+    this.nodes = readNodes(new Column(columns[1]), about, this.frames.name);
+    this.tracks = readTracks(new Column(columns[2]), about.trackCount);
+    this.cells = readCells(new Column(columns[3]), about.bucketEnds, this.nodes.count);
+    this.valueColumns = columns.slice(4);
+    /** @type {Map<Type, Float64Array>} */
+    this.values = new Map();
+    this.bucketCount = about.bucketEnds.length - 1;
+    this.labelKeys = [...new Set(about.labels.map(([key]) => key))].sort();
   }
 
-  // By sample.
-  values(type) {
-    const packed = new Unpacker(type.values);
-    const values = new Float64Array(this.sampleCount);
-    for (let sample = 0; sample < values.length; sample++) values[sample] = packed.nextSigned();
+  /** By cell. @param {Type} type */
+  valuesOf(type) {
+    let values = this.values.get(type);
+    if (!values) {
+      const column = new Column(this.valueColumns[this.about.types.indexOf(type)]);
+      const {count, placeOf} = this.cells;
+      this.values.set(type, (values = new Float64Array(count)));
+      for (let cell = 0; cell < count; cell++) {
+        values[placeOf[cell]] = column.nextSigned() * type.factor;
+      }
+    }
     return values;
   }
 
-  // The values that a label has, and for each sample the index of its own.
+  /** The tracks by the value of one label. @param {string} key @returns {Groups} */
   groups(key) {
     const names = ["(none)"];
-    const groupOfLabel = this.labels.map(([k, value]) => (k === key ? names.push(value) - 1 : 0));
-    const groupOfSet = [];
-    for (const packed = new Unpacker(this.packedLabelSets); !packed.done; ) {
-      let group = 0;
-      for (let size = packed.next(); size > 0; size--) group += groupOfLabel[packed.next()];
-      groupOfSet.push(group);
-    }
-    return {key, names, of: this.labelSetOf.map((set) => groupOfSet[set])};
+    const ofLabel = this.about.labels.map(([k, value]) => (k === key ? names.push(value) - 1 : 0));
+    const ofTrack = Int32Array.from(this.tracks.labels, (labels) =>
+      labels.reduce((group, label) => group + ofLabel[label], 0),
+    );
+    return {key, names, ofTrack};
   }
 
-  // Marks the names that hold the query. Case counts only if the query has a capital. An expression
-  // that is half typed marks none.
+  /**
+   * Marks the names that hold the query. Case counts only if the query has a capital. An expression
+   * that is half typed marks none.
+   * @param {string} query @param {boolean} isExpression
+   */
   find(query, isExpression) {
     const source = isExpression ? query : query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    const marks = new Uint8Array(this.names.length);
     try {
       const pattern = new RegExp(source, query === query.toLowerCase() ? "i" : "");
-      return Uint8Array.from(this.names, (name) => pattern.test(name));
-    } catch {
-      return new Uint8Array(this.names.length);
+      this.names.forEach((name, index) => (marks[index] = pattern.test(name) ? 1 : 0));
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
     }
+    return marks;
   }
-}
-
-const UNIT_STEPS = {
-  time: [[1, " ns"], [1e3, " µs"], [1e6, " ms"], [1e9, " s"], [36e11, " h"]],
-  memory: ["B", "kB", "MB", "GB", "TB", "PB"].map((unit, power) => [1024 ** power, ` ${unit}`]),
-  count: [[1, ""], [1e6, " M"], [1e9, " G"], [1e12, " T"], [1e15, " P"]],
-};
-
-function formatValue(value, {dimension, scale = 1, unit}) {
-  if (value === 0) return "0";
-  const amount = value * scale;
-  const steps = UNIT_STEPS[dimension] ?? UNIT_STEPS.count;
-  // What would be rounded to "1000.00 ms" is "1.00 s".
-  const [size, suffix] = steps.reduce(
-    (step, larger) => (Math.abs(amount) + 0.005 * step[0] >= larger[0] ? larger : step));
-  const number = size === 1 ? amount.toLocaleString("en-US") : (amount / size).toFixed(2);
-  return number + suffix + (dimension === "other" ? ` ${unit}` : "");
-}
-
-// A share that is neither nothing nor everything never reads as if it were.
-function formatShare(part, whole) {
-  if (whole === 0) return "";
-  const percent = (100 * part) / whole;
-  if (percent !== 0 && Math.abs(percent) < 0.05) return percent < 0 ? "-<0.1%" : "<0.1%";
-  return percent >= 99.95 && percent < 100 ? ">99.9%" : `${percent.toFixed(1)}%`;
-}
-
-function withSign(text) {
-  return /^(-|0$|0\.0%$|$)/.test(text) ? text : `+${text}`;
-}
-
-function plural(count, noun) {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }

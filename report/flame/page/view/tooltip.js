@@ -1,35 +1,106 @@
-// What a box costs and where its code is. Names go in only as text, never as markup.
+// What a box costs and where its code is.
+import {byId, element, swatch} from "./elements.js";
+import {formatCost, formatValue, plural} from "./format.js";
+import {KIND_NAMES} from "./palette.js";
 
-function element(tag, ...content) {
-  const made = document.createElement(tag);
-  made.append(...content);
-  return made;
+/**
+ * @typedef {import("../model/tree.js").Box} Box
+ * @typedef {import("./graph.js").Scene} Scene
+ */
+
+const MOST_PLACES = 4;
+const LONGEST_HEADING = 1000;
+
+/** @param {string[][]} rows */
+function tableOf(rows) {
+  return element(
+    "table",
+    ...rows.map((row) => element("tr", ...row.map((text) => element("td", text)))),
+  );
 }
 
-function swatch(colour) {
-  const made = element("span");
-  made.className = "swatch";
-  made.style.background = colour;
-  return made;
+/** @param {Scene} scene @param {Box} box */
+function headingOf({tree}, box) {
+  if (box.kind === "narrow")
+    return `${plural(tree.membersOf(box).length, "narrow frame")}: zoom to see`;
+  const name = tree.nameOf(box);
+  return name.length > LONGEST_HEADING ? `${name.slice(0, LONGEST_HEADING)}…` : name;
 }
 
-const KIND_NAMES = {
-  native: "native",
-  inlined: "inlined",
-  kernel: "kernel",
-  jit: "JIT",
-  unnamed: "no symbol",
-  more: "more",
-  same: "same",
-  less: "less",
-};
+/** @param {Scene} scene @param {{after: number, before: number, self?: number | null}} sums */
+function costRows({tree: {selection, profile}}, {after, before, self}) {
+  const {type, isSigned} = selection;
+  const rows = [[isSigned ? "Change" : "Total", ...formatCost(after - before, selection)]];
+  if (profile.about.isDifference) {
+    rows.unshift(
+      ["Before", formatValue(before, type), ""],
+      ["After", formatValue(after, type), ""],
+    );
+  }
+  if (typeof self === "number")
+    rows.push([isSigned ? "Change in self" : "Self", ...formatCost(self, selection)]);
+  return rows;
+}
 
-class Tooltip {
-  static MOST_LINES = 4;
-  static LONGEST_NAME = 1000;
+/**
+ * The costliest source lines: where the function ran, or made its calls.
+ * @param {Scene} scene @param {Map<number, number>} costs By frame.
+ */
+function placeRows(
+  {
+    tree: {
+      selection,
+      profile: {frames, about},
+    },
+  },
+  costs,
+) {
+  /** @type {Map<string, number>} */
+  const sums = new Map();
+  for (const [frame, value] of costs) {
+    if (frames.file[frame] === 0) continue;
+    const place =
+      about.files[frames.file[frame]] + (frames.line[frame] ? `:${frames.line[frame]}` : "");
+    sums.set(place, (sums.get(place) ?? 0) + value);
+  }
+  const sorted = [...sums].sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
+  if (sorted.length > MOST_PLACES) {
+    const others = sorted.splice(MOST_PLACES - 1);
+    sorted.push([
+      plural(others.length, "other line"),
+      others.reduce((sum, [, value]) => sum + value, 0),
+    ]);
+  }
+  return sorted.map(([place, value]) => [place, ...formatCost(value, selection)]);
+}
 
-  constructor(panel) {
-    this.panel = panel;
+/** @param {Scene} scene @param {Box} box */
+function describeBox(scene, box) {
+  const {tree, palette, functions} = scene;
+  const heading = element("h2", headingOf(scene, box));
+  if (!tree.isFunction(box)) return [heading, tableOf(costRows(scene, box))];
+  const {frames, self} = tree.examine(box);
+  // At the start of these views a box stands for its function, wherever that is called.
+  const isWhole = box.depth === tree.firstDepth && (tree.callers || tree.merged >= 0);
+  const {binaries} = tree.profile.about;
+  const files = [
+    ...new Set(Array.from(frames.keys(), (frame) => binaries[tree.profile.frames.binary[frame]])),
+  ];
+  if (files.length > 3) files.splice(2, Infinity, `${files.length - 2} more`);
+  const facts = [KIND_NAMES[box.kind] ?? box.kind, ...files, functions.markOf(box.key)];
+  const places = placeRows(scene, frames);
+  return [
+    heading,
+    element("p", swatch(palette.plain(box.kind)), facts.filter((fact) => fact).join(" · ")),
+    tableOf(costRows(scene, isWhole ? tree.examineFunction(box) : {...box, self})),
+    ...(places.length > 0 ? [tableOf(places)] : []),
+  ];
+}
+
+export class Tooltip {
+  constructor() {
+    this.panel = byId("tooltip");
+    /** @type {Box | null} */
     this.box = null;
   }
 
@@ -38,83 +109,14 @@ class Tooltip {
     this.box = null;
   }
 
-  show(tree, palette, box, x, y) {
+  /** @param {Scene} scene @param {Box} box @param {number} x @param {number} y */
+  show(scene, box, x, y) {
     const {panel} = this;
-    const isSame = this.box?.parent === box.parent && this.box.left === box.left &&
-      this.box.key === box.key && this.tree === tree;
-    Object.assign(this, {tree, box});
-    if (!isSame) panel.replaceChildren(...this.describe(palette));
+    if (box !== this.box) panel.replaceChildren(...describeBox(scene, box));
+    this.box = box;
     panel.hidden = false;
     const fitsBelow = y + 18 + panel.offsetHeight < innerHeight;
     panel.style.left = `${Math.max(8, Math.min(x + 12, innerWidth - panel.offsetWidth - 8))}px`;
     panel.style.top = `${fitsBelow ? y + 18 : Math.max(8, y - 14 - panel.offsetHeight)}px`;
-  }
-
-  describe(palette) {
-    const {tree, box} = this;
-    const facts = tree.examine(box);
-    const isStart = facts.frames.size > 0 && box.depth === tree.firstDepth;
-    if (isStart && (tree.callers || tree.merged >= 0)) Object.assign(facts, tree.examineCalls(box));
-    const table = (rows) =>
-      element("table", ...rows.map((row) => element("tr", ...row.map((t) => element("td", t)))));
-    const parts = [element("h2", this.heading())];
-    if (facts.frames.size > 0) {
-      const where = [KIND_NAMES[box.kind], ...this.binaries(facts)].join(" · ");
-      parts.push(element("p", swatch(palette.plain[box.kind]), where));
-    }
-    parts.push(table(this.costs(facts)));
-    const lines = this.lines(facts);
-    if (lines.length > 0) parts.push(table(lines));
-    return parts;
-  }
-
-  heading() {
-    const {tree, box} = this;
-    if (box.kind === "narrow") {
-      return `${plural(box.parent.children.length - box.index, "narrow frame")}: click to see`;
-    }
-    const name = tree.nameOf(box);
-    return name.length > Tooltip.LONGEST_NAME ? `${name.slice(0, Tooltip.LONGEST_NAME)}…` : name;
-  }
-
-  binaries({frames}) {
-    const {paths, binaryOf} = this.tree.profile;
-    const names = [...new Set([...frames.keys()].map((frame) => paths[binaryOf[frame]]))];
-    const known = names.filter((name) => name !== "");
-    return known.length > 3 ? [...known.slice(0, 2), `${known.length - 2} more`] : known;
-  }
-
-  row(name, value) {
-    const {type, whole, isSigned} = this.tree;
-    const cells = [formatValue(value, type), formatShare(value, whole)];
-    return [name, ...(isSigned ? cells.map(withSign) : cells)];
-  }
-
-  costs({after, before, self, frames}) {
-    const {type, profile, isSigned} = this.tree;
-    const rows = [];
-    if (profile.isDifference) {
-      rows.push(["Before", formatValue(before, type), ""], ["After", formatValue(after, type), ""]);
-    }
-    rows.push(this.row(isSigned ? "Change" : "Total", after - before));
-    if (frames.size > 0) rows.push(this.row(isSigned ? "Change in self" : "Self", self));
-    return rows;
-  }
-
-  // The costliest source lines: where the function ran, or made its calls.
-  lines({frames}) {
-    const {paths, fileOf, lineOf} = this.tree.profile;
-    const sums = new Map();
-    for (const [frame, value] of frames) {
-      if (fileOf[frame] === 0) continue;
-      const place = paths[fileOf[frame]] + (lineOf[frame] ? `:${lineOf[frame]}` : "");
-      sums.set(place, (sums.get(place) ?? 0) + value);
-    }
-    const sorted = [...sums].sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
-    if (sorted.length > Tooltip.MOST_LINES) {
-      const others = sorted.splice(Tooltip.MOST_LINES - 1);
-      sorted.push([plural(others.length, "other line"), others.reduce((a, b) => a + b[1], 0)]);
-    }
-    return sorted.map(([place, value]) => this.row(place, value));
   }
 }
