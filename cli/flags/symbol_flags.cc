@@ -4,6 +4,7 @@
 
 #include "base/http/url.h"
 #include "base/status.h"
+#include "symbolize/kernel/reasons.h"
 #include "symbolize/reasons.h"
 #include "symbolize/remote/remote.h"
 
@@ -21,6 +22,12 @@ void AddRemedies(Flags& flags) {
   flags.AddRemedy(kNoJitProcess, "pass its perf map with --jit-map");
   flags.AddRemedy(kNoMemoryMap, "pass the program with --binary, or its server with --remote");
   flags.AddRemedy(kNoLoadAddress, "convert the recording itself with perf_to_profile");
+  flags.AddRemedy(kOtherKernel,
+                  "pass a copy of its /proc/kallsyms with --kallsyms, or its image with --vmlinux");
+  flags.AddRemedy(kOtherBoot,
+                  "pass a copy of /proc/kallsyms from the profiled boot with --kallsyms");
+  flags.AddRemedy(kNoModuleFile,
+                  "pass the module with --binary, or a copy of /proc/kallsyms with --kallsyms");
   flags.AddRemedy(kDebuginfodFailed, "see DEBUGINFOD_URLS");
   flags.AddRemedy(kNoLlvm, "install LLVM 19's shared library (Debian: libllvm19)");
   flags.AddRemedy(kNeedsLlvm, "leave out --symbolizer=builtin");

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.flame.browser import Browser
+from tests.flame.chromium import Chromium
 
 HERE = Path(__file__).resolve().parent
 
@@ -27,7 +27,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         command = ["bash", "-eo", "pipefail", "-c", SCRIPT, str(HERE)]
         subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, check=True)
-        browser = Browser()
+        browser = Chromium()
         try:
             browser.open(Path(folder, "flame.html"), "label=comm", size=(1120, 480))
             # The deepest wide one, so that its tooltip covers little.

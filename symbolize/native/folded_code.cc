@@ -38,6 +38,8 @@ std::string FoldedName(absl::Span<const SymbolMatcher::Alias> aliases, bool link
   });
   // A compiler folds only what no other file can take the address of.
   bool may_be_folded = linker_folds;
+  bool has_local = false;
+  bool has_inner_name = false;
   std::map<std::string, absl::string_view> functions;  // A symbol for each short name.
   std::vector<absl::string_view> stems;
   for (const auto& [name, is_local] : sorted) {
@@ -50,11 +52,13 @@ std::string FoldedName(absl::Span<const SymbolMatcher::Alias> aliases, bool link
     const auto is_part = [stem = Stem(name)](absl::string_view other) {
       return absl::StrContains(stem, other) || absl::StrContains(other, stem);
     };
+    has_inner_name |= absl::StartsWith(name, "_");
     if (absl::StartsWith(name, "_") || std::any_of(stems.begin(), stems.end(), is_part)) continue;
     if (stems.size() < kMostCompared) stems.push_back(Stem(name));
-    may_be_folded |= is_local;
+    has_local |= is_local;
     functions.emplace(name, name);
   }
+  may_be_folded |= has_local && !has_inner_name;
   if (!may_be_folded || functions.size() < 2) return "";
   std::vector<std::string> listed;
   for (const auto& [readable, symbol] : functions) {

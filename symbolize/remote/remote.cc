@@ -63,7 +63,7 @@ class Inquiry {
     absl::Status status = page_.Ask(AddressesOf(witnesses));
     if (status.ok()) status = page_.Ask(addresses);
     if (!status.ok()) {
-      context_.diagnostics.Warning(Printable(status.message()));
+      context_.diagnostics.WarningFor({ReasonOf(status)}, Printable(status.message()));
     } else if (!page_.has_names() && 2 * addresses.size() > profile_.locations.size()) {
       Warn("the server knows none of the addresses; is it the process that was profiled?");
     }

@@ -47,7 +47,7 @@ class MishapTest(demo.TestCase):
             self.assertEqual(self.output("ls -A results; cat results/old"), "old\nprecious")
 
     def test_pprofs_focus_flag_is_not_taken_for_an_output_file(self) -> None:
-        self.assert_fails("pbtop -focus=f in.pb", "pbfilter --focus=f", status=2)
+        self.assert_fails("pbtop -focus=f in.pb", "two dashes: --focus=f", status=2)
         self.assertFalse((self.dir / "cus=f").exists())
 
     def test_the_commands_cover_every_filter_and_work(self) -> None:

@@ -36,7 +36,7 @@ class InputTest(demo.TestCase):
         self.assert_fails(f"{TOOL} gone.data", "gone.data: No such file")
         self.assert_fails(f"{TOOL} folder", "folder: is a directory")
         self.assert_fails(f"{TOOL} folder/nothing", "folder/nothing: is empty")
-        self.assert_fails(f"{TOOL} junk", "junk: ", "right file")
+        self.assert_fails(f"{TOOL} junk", "junk: ", "Dear reader", "--formats")
         self.assert_fails(f"true | {TOOL}", "standard input: is empty")
         self.assert_fails(f"{TOOL} <&-", "standard input: Bad file descriptor")
         self.assert_fails(f"{TOOL} $'two\\nlines'", "two\\x0alines")
@@ -55,7 +55,7 @@ class InputTest(demo.TestCase):
             "database": "hpctoolkit2pb",
             "profile": "pbsymbolize",
             "primes": "--binary",
-            "packed": "xzcat",
+            "packed": "cannot be unpacked",
         }.items():
             with self.subTest(name):
                 self.assert_fails(f"{TOOL} {name}", f"{name}: ", remedy)

@@ -29,10 +29,10 @@ class LimitsTest(support.TestCase):
                 self.assert_fails(f"{command} < <({endless})", ":2: ", "limit of 16 MiB")
 
     def test_layers_of_gzip(self) -> None:
-        thrice = gzip.compress(gzip.compress(gzip.compress(b"main 1\n")))
-        self.assertEqual(self.profile("stacks2pb", thrice).stacks(), {"main": 1})
+        most = gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"main 1\n"))))
+        self.assertEqual(self.profile("stacks2pb", most).stacks(), {"main": 1})
         for command in "stacks2pb", "perf_to_profile", "legacy2pb", "hpctoolkit2pb", "pbtop":
-            self.assert_fails(command, "limit of 3 layers", stdin=gzip.compress(thrice))
+            self.assert_fails(command, "limit of 4 layers", stdin=gzip.compress(most))
 
     def test_a_deep_stack_passes_through_every_filter(self) -> None:
         text = ";".join(f"f{depth % 7}" for depth in range(100_000)) + " 1\n"

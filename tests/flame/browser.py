@@ -31,7 +31,7 @@ class Browser(ABC):
         """Uncaught exceptions, since the page opened."""
 
     @abstractmethod
-    def _load(self, url: str, size: tuple[int, int]) -> None: ...
+    def load(self, url: str, size: tuple[int, int]) -> None: ...
 
     @abstractmethod
     def _stroke(self, points: list[Point], device: str, is_pressed: bool) -> None: ...
@@ -44,7 +44,7 @@ class Browser(ABC):
             raise RuntimeError(problem)
 
     def open(self, page: Path, state: str = "", size: tuple[int, int] = (1400, 700)) -> None:
-        self._load(f"{page.as_uri()}#{state}", size)
+        self.load(f"{page.as_uri()}#{state}", size)
         self.wait()
 
     def point(self, x: float, y: float) -> None:

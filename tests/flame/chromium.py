@@ -107,7 +107,7 @@ class Chromium(Browser):
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
             self._receive()
 
-    def _load(self, url: str, size: tuple[int, int]) -> None:
+    def load(self, url: str, size: tuple[int, int]) -> None:
         metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1}
         self.call("Emulation.setDeviceMetricsOverride", **metrics, mobile=False)
         self._navigate("about:blank")

@@ -83,7 +83,7 @@ class Firefox(Browser):
     def errors(self) -> list[Any]:
         return list(self.evaluate("window.errors"))
 
-    def _load(self, url: str, size: tuple[int, int]) -> None:
+    def load(self, url: str, size: tuple[int, int]) -> None:
         self._call("Navigate", url="about:blank")
         wide, high = self.evaluate("[outerWidth - innerWidth, outerHeight - innerHeight]")
         self._call("SetWindowRect", width=size[0] + wide, height=size[1] + high)

@@ -108,7 +108,7 @@ class MovesTest(PageCase):
         names = [f"checkout-service-production-eu-west-7f9c4d8b6-{end}" for end in ("x2k", "q7m")]
         self.open(joined(*(from_stacks({"f": 1}, labels=[Label("node", name)]) for name in names)))
         self.choose("label", "By node")
-        labels = "page.graph.rows[1].map((box) => page.graph.labelOf(box, 100, (text) => 10 * text.length))"
+        labels = "page.graph.rows[1].map((b) => page.graph.labelOf(b, 100, (t) => 10 * t.length))"
         self.assertCountEqual(self.browser.evaluate(labels), ["…x2k", "…q7m"])
         self.assertCountEqual(
             self.browser.evaluate(

@@ -101,11 +101,10 @@ class PageCase(e2e.TestCase):
 
     def rows(self, selector: str) -> list[list[str]]:
         """The texts of a table's cells, without shares."""
-        rows: list[list[str]] = (
-            self.browser.evaluate(f"""[...document.querySelectorAll("{selector} tr")].map(
+        rows: list[list[str]] = self.browser.evaluate(f"""
+          [...document.querySelectorAll("{selector} tr")].map(
           (row) => [...row.querySelectorAll("td")].map((cell) => cell.matches(".cost")
             ? cell.firstChild?.textContent.replaceAll(",", "") ?? "0" : cell.textContent))""")
-        )
         return [row for row in rows if row]
 
     def state(self, state: str) -> None:

@@ -10,6 +10,8 @@
 #include "converters/legacy/legacy.h"
 #include "converters/perf/perf.h"
 #include "converters/stacks/stacks.h"
+#include "export/writers.h"
+#include "load/readers.h"
 #include "profile/codec.h"
 #include "profile/filter.h"
 #include "profile/merge.h"
@@ -117,6 +119,13 @@ void Report(const Profile& profile, TopOptions::Granularity granularity) {
   }
 }
 
+void Export(const Profile& profile, size_t choice) {
+  StringSink sink;
+  Diagnostics diagnostics;
+  ExportProfile(profile, Writers()[choice % Writers().size()], sink, diagnostics, {"", "", 1})
+      .IgnoreError();
+}
+
 void Merge(const Profile& profile, bool subtracts) {
   Merger merger("source");
   if (!merger.Add(profile, "a").ok()) return;
@@ -142,6 +151,7 @@ bool Codec(absl::string_view bytes) {
   const absl::StatusOr<Profile> profile = ReadProfile(input);
   if (!profile.ok()) return false;
   Report(*profile, static_cast<TopOptions::Granularity>(Choice(bytes, 3)));
+  Export(*profile, Choice(bytes, 97));
   Merge(*profile, Choice(bytes, 2) == 0);
   if (Choice(bytes, 5) == 0) Filter(*profile);
   return IsUsable(profile);
@@ -149,9 +159,26 @@ bool Codec(absl::string_view bytes) {
 
 }  // namespace
 
+// One row of the table of readers, the probes, and one of the writers.
+bool Format(const char* name, absl::string_view bytes) {
+  const Files none;
+  const OnlyFiles only(none);
+  Input input = InputOf(bytes);
+  ChooseReader(input).IgnoreError();
+  BinaryStore binaries{SearchPaths()};
+  Diagnostics diagnostics;
+  LoadOptions options;
+  options.format = name;
+  options.timeline = Choice(bytes, 2) == 0;
+  options.threads = 1;
+  const absl::StatusOr<Profile> profile = LoadProfile(input, binaries, diagnostics, options);
+  if (profile.ok()) Export(*profile, Choice(bytes, 97));
+  return IsUsable(profile);
+}
+
 // Forms that one converter tells apart differ only in their seeds.
 std::vector<Target> ProfileTargets() {
-  return {
+  std::vector<Target> targets = {
       {"perf", Perf},
       {"perf_with_files", PerfWithFiles},
       {"legacy_contention", Legacy},
@@ -168,6 +195,11 @@ std::vector<Target> ProfileTargets() {
       {"perf_script", Stacks},
       {"codec", Codec},
   };
+  for (const char* name : {"callgrind", "dumps", "firefox", "heaptrack", "hprof", "jfr", "massif",
+                           "otlp", "pstats", "quipper", "speedscope", "v8"}) {
+    targets.push_back({name, [name](absl::string_view bytes) { return Format(name, bytes); }});
+  }
+  return targets;
 }
 
 }  // namespace profconv::fuzz

@@ -84,7 +84,8 @@ bool Dwarf(absl::string_view bytes) {
                                          [](auto...) { return std::vector<std::string>{"dwo"}; }};
   const std::vector<ElfAddress> addresses = SomeAddresses(*file);
   Executor executor(1);
-  dwarf::DwarfFrames dwarf(*file, supplement.get(), split_paths, addresses, executor);
+  dwarf::DwarfFrames dwarf(*file, supplement.get(), split_paths, addresses, DemangleStyle::kShort,
+                           executor);
   bool has_inlined = false;
   std::vector<Frame> frames;
   for (size_t i = 0; i < addresses.size(); ++i) {

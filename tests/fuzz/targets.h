@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -13,7 +14,7 @@ struct Target {
   const char* name;
   // Takes any bytes, and gives whether the parser found something in them: a sample, a name or a
   // caller. Each seed must, or it would start the fuzzer at an error message.
-  bool (*run)(absl::string_view bytes);
+  std::function<bool(absl::string_view bytes)> run;
 };
 
 std::vector<Target> ProfileTargets();

@@ -130,8 +130,8 @@ class FilesTest(support.TestCase):
         for write in (version4.write, xml2.write):
             frames = {s.values[0]: s.locations[0].lines for s in self.convert(write(run)).samples}
             expected = {
-                1: ((("f", "f", "a.c", 10), 11, 0),),
-                2: ((("f", "f", "macro.h", 0), 2, 0),),
+                1: ((("f", "", "a.c", 10), 11, 0),),
+                2: ((("f", "", "macro.h", 0), 2, 0),),
             }
             self.assertEqual(frames, expected)
 

@@ -98,7 +98,7 @@ class NotADatabaseTest(support.TestCase):
         self.assert_fails("hpctoolkit2pb", "empty")
 
     def test_bad_flags(self) -> None:
-        for flag in ("--detail=file", "--labels=pid", "--rank=3-1", "--rank=-1", "--metric="):
+        for flag in ("--detail=file", "--labels=colour", "--rank=3-1", "--rank=-1", "--metric="):
             self.assert_fails(f"hpctoolkit2pb {flag} db", flag.split("=")[0], status=2)
 
 

@@ -145,13 +145,13 @@ class LabelsTest(WrittenTest):
             ("pid", 10, "pid"),
             ("tid", 11, "tid"),
             ("cpu", 0, "cpu"),
-            ("timestamp_ns", 7, "nanoseconds"),
             ("execution_mode", "Host User", ""),
             ("cgroup", "/web", ""),
             ("code_page_size", 4096, "bytes"),
             ("data_page_size", 1 << 21, "bytes"),
             ("cache_latency", 33, "cycles"),
             ("data_src", "L2", ""),
+            ("timestamp_ns", 7, "nanoseconds"),
         ]
         for order, weight, absent in (
             ("<", "weight_struct", "weight"),

@@ -102,9 +102,9 @@ class JitDumpTest(WrittenTest):
 
     def test_a_bad_dump_costs_only_its_own_names(self):
         cut, foreign = JitDump(), JitDump(created=10**12)
-        for dump in cut, foreign:
-            dump.load(2, CODE, 8, "whole")
-            dump.load(3, CODE + 8, 8, "last")
+        for dump, start in (cut, 0), (foreign, 10**12):
+            dump.load(start + 2, CODE, 8, "whole")
+            dump.load(start + 3, CODE + 8, 8, "last")
         self.write("perf.data", recording([(5, 0), (6, 8)]).file())
         cases = [
             (None, "not found", None),

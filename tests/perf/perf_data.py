@@ -37,6 +37,7 @@ FLAG_BITS = {
     "freq": 10,
     "sample_id_all": 18,
     "clockid": 25,
+    "switches": 26,
     "backward": 27,
     "defer": 38,
 }

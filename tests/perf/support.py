@@ -9,7 +9,8 @@ from tests.support import e2e, profile_proto
 
 APP, LIB, KERNEL_AT = 0x400000, 0x7F0000000000, 0xFFFFFFFF81000000
 KALLSYMS = "".join(
-    f"{KERNEL_AT + 0x10 * n:x} T {name}\n" for n, name in enumerate(["_text", "schedule", "_etext"])
+    f"{KERNEL_AT + at:x} T {name}\n"
+    for at, name in {0: "_text", 0x10: "schedule", 0x100000: "_etext"}.items()
 )
 # In pipe mode, perf script prints a symbol although none is asked for.
 _SAMPLE = r"(\d+) +(\S+): ((?:\s*[0-9a-f]+ (?:\[unknown\] )?\(.*\))+)"

@@ -96,4 +96,4 @@ class RecordTest(e2e.TestCase):
     def test_pprof_reads_the_result_without_the_binaries(self) -> None:
         self.perf_record("-g ./work")
         self.check("perf script | stacks2pb -o out.pb.gz && rm work")
-        self.assertRegex(self.pprof("-top out.pb.gz"), r"(?s)File: work.*Task::operator")
+        self.assertRegex(self.pprof("-top out.pb.gz"), r"(?s)File: work.*Task<.*>::operator")

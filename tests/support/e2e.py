@@ -21,8 +21,8 @@ In tests/AREA/spin_test.py, which needs no main:
 
 Each test has a scratch folder, `self.dir`, which is the working folder and HOME of its commands.
 Commands are bash, with pipefail. `e2e.data(PATH)` finds a file of the target's `data`; a Python
-module there is imported as `from tests.AREA import module`. tests/support/profile_proto.py reads and
-writes profiles.
+module there is imported as `from tests.AREA import module`. tests/support/profile_proto.py reads
+and writes profiles.
 
 A test that lacks a program (`self.require`) or the right to profile skips with the reason, but
 fails if CI is set. Tests run outside Bazel's sandbox, so /tmp, process ids and loopback are the

@@ -49,7 +49,7 @@ class AgreementTest(ShapesTest):
             stacks = {tuple((frame.symbol, frame.line) for frame in frames) for frames in found}
             self.assertEqual(stacks, {(("main", 3),)})
 
-    def test_of_folded_c_functions_the_one_with_the_lines_is_named(self) -> None:
+    def test_folded_functions_are_listed_without_the_lines_of_either(self) -> None:
         names = {2: "parse_header", 3: "flush"}
         body = "(int n) { while (n--) v = n; }\n"
         source = "".join(f"__attribute__((noinline)) void {name}{body}" for name in names.values())
@@ -61,7 +61,7 @@ class AgreementTest(ShapesTest):
         code = image.functions()
         self.assertEqual(code["flush"], code["parse_header"])
         ((frame,),) = self.frames(image, code["flush"][:1]).values()
-        self.assertEqual(frame.symbol, names[frame.line])
+        self.assertEqual((frame.symbol, frame.line), ("flush | parse_header", 0))
 
     def test_inlining_past_the_limit_leaves_the_outer_function(self) -> None:
         calls = "".join(

@@ -7,7 +7,7 @@ import time
 from tests.support import profile_proto
 from tests.symbols.support import IN_HOT, PAGE, ChainTest, Image, names_of
 
-PRESUMED = "only times and size match"
+REFUSED = "no build ID was recorded, and the file has been"
 
 
 def tick() -> None:
@@ -41,13 +41,16 @@ class MemoryMapTest(ChainTest):
         done = self.check(f"legacy2pb heap {flags}")
         return names_of(profile_proto.parse(done.stdout))[0], done.stderr
 
+    def assert_refused(self, flags: str = "") -> None:
+        names, messages = self.convert(flags)
+        self.assertEqual(names, [])
+        self.assertIn(REFUSED, messages)
+
     def test_the_same_inode_needs_no_word(self) -> None:
         self.dump()
         self.assertEqual(self.convert(), (IN_HOT, ""))
-        self.check("ln chain in-perfs-cache")
-        self.assertEqual(self.convert(), (IN_HOT, ""))
 
-    def test_what_may_be_a_copy_or_another_build_is_used_with_a_note(self) -> None:
+    def test_what_may_be_a_copy_or_another_build_is_used_only_if_given(self) -> None:
         for inode_change, command in [
             (1, "true"),
             (0, "cp -p chain copy && mv copy chain"),
@@ -56,23 +59,19 @@ class MemoryMapTest(ChainTest):
             with self.subTest(command):
                 self.dump(inode_change=inode_change)
                 self.check(command)
-                names, messages = self.convert("--strict")
-                self.assertEqual(names, IN_HOT)
-                self.assertIn(PRESUMED, messages)
-                self.assertIn(PRESUMED, self.convert("--symbolize=none")[1])
+                self.assert_refused()
+                self.assertEqual(self.convert("--strict --binary=chain"), (IN_HOT, ""))
+                self.assertEqual(self.profile("legacy2pb heap").mappings[0].build_id, "")
 
     def test_a_running_container_does_not_vouch_for_a_touched_file(self) -> None:
         """It shares the folder, so the same file is met again below its root."""
         self.start_container()
         self.dump()
         self.check("chmod go-rx chain")
-        for flags in "", "--symfs=.":
-            with self.subTest(flags):
-                names, messages = self.convert(flags)
-                self.assertEqual(names, IN_HOT)
-                self.assertIn(PRESUMED, messages)
+        self.assert_refused()
+        self.assert_refused("--symfs=.")
 
-    def test_the_recorded_inode_in_a_container_beats_a_likely_file_in_place(self) -> None:
+    def test_the_recorded_inode_in_a_container_beats_another_file_in_place(self) -> None:
         self.build_impostor("other")
         self.check("mkdir app && mv chain real && mv other app/chain")
         self.start_container("mount --bind real app/chain")
@@ -80,9 +79,7 @@ class MemoryMapTest(ChainTest):
         self.dump(inode_change=(self.dir / "real").stat().st_ino - self.chain.path.stat().st_ino)
         self.assertEqual(self.convert(), (IN_HOT, ""))
         self.check("chmod go-rx real")
-        names, messages = self.convert()
-        self.assertEqual(names, IN_HOT)
-        self.assertIn(PRESUMED, messages)
+        self.assert_refused()
 
     def test_another_inode_needs_exactly_the_mappings_size(self) -> None:
         self.write("padding.c", '__asm__(".section .text.z, \\"ax\\"\\n.skip 16384");\n')

@@ -126,7 +126,9 @@ class BinaryTest(ChainTest):
 
     def test_a_given_binary_is_the_main_program_if_nothing_else(self) -> None:
         self.save(self.chain.profile([self.address], build_id="", file="/opt/server"))
-        self.assert_named("--binary=chain")
+        profile, messages = self.symbolize("--binary=chain")
+        self.assertEqual(names_of(profile), [["step", "hot"]])
+        self.assertIn("note: chain: taken for /opt/server", messages)
 
     def test_a_given_library_is_not_taken_for_the_main_program(self) -> None:
         self.build_impostor("libspare.so.1")

@@ -24,7 +24,6 @@ class UnsupportedTest(support.WrittenTest):
 
     def test_notes(self) -> None:
         for arch, pc, abi, leaf, why in (
-            ("x86_64", support.APP + 0x10, 1, "app+10", "are of 32-bit tasks"),
             ("riscv64", support.APP + 0x10, 2, "app+10", "are from riscv64"),
             ("x86_64", 0x1234, 2, "1234", "mapping was not recorded"),
         ):

@@ -1,0 +1,33 @@
+#include "converters/heaptrack/heaptrack.h"
+
+#include <string>
+
+#include "gtest/gtest.h"
+#include "tests/support/reader_cases.h"
+#include "tests/support/status_matchers.h"
+
+namespace profconv {
+namespace {
+
+// main allocates 0x10 bytes at a time, and main;grow 0x100.
+constexpr char kHead[] =
+    "v 10400 3\nX ./app\ns 3 app\ns 4 main\ns 4 grow\ni 1000 1 2\ni 2000 1 3\nt 1 0\nt 2 1\na 10 "
+    "1\na 100 2\n";
+
+TEST(HeaptrackTest, ReplaysTheAllocations) {
+  // Peak, allocations, their bytes, temporary ones, and what is left.
+  const std::string head = kHead;
+  ExpectCases(ConvertHeaptrack,
+              {
+                  {"a leak", head + "+ 0\n+ 0\n", {{"main", {32, 2, 32, 0, 32}}}},
+                  {"freed at once", head + "+ 1\n- 1\n", {{"main;grow", {256, 1, 256, 1, 0}}}},
+                  {"the peak is of one moment",
+                   head + "+ 1\n+ 0\n- 1\n+ 0\n",
+                   {{"main", {16, 2, 32, 0, 32}}, {"main;grow", {256, 1, 256, 0, 0}}}},
+                  {"cut in a line", head + "+ 0\n+", {{"main", {16, 1, 16, 0, 16}}}, "cut"},
+                  {"another format", "Dear reader,\n", {}, "is not"},
+              });
+}
+
+}  // namespace
+}  // namespace profconv
