@@ -143,10 +143,12 @@ class Llvm final : public BackEnd {
         (outermost.empty() || (!TryDemangle(outermost, DemangleStyle::kShort) &&
                                TryDemangle(symbols[0], DemangleStyle::kShort)))) {
       outermost = symbols[0];
+      frames.back().name = {};
     }
     if (outermost.empty()) return;
     std::vector<std::string> names(frames.size());
     for (size_t i = 0; i < frames.size(); ++i) {
+      if (!frames[i].name.empty()) continue;
       names[i] = ShortenCppName(frames[i].system_name, style);
       if (names[i] != frames[i].system_name && !TryDemangle(frames[i].system_name, style))
         frames[i].name = names[i];

@@ -77,6 +77,7 @@ absl::StatusOr<LlvmFrames> ReadWithLlvm(const LlvmFile& binary, const LlvmFile& 
     frames.clear();
     for (uint64_t left = reply.Number(); left > 0 && !reply.empty(); --left) {
       Frame& frame = frames.emplace_back();
+      frame.name = TakeText(reply);
       frame.system_name = TakeText(reply);
       frame.file = TakeText(reply);
       for (int64_t* number : {&frame.start_line, &frame.line, &frame.column})

@@ -58,9 +58,11 @@ class ViewersTest(e2e.TestCase):
         self.addCleanup(server.shutdown)
         self.env["PATH"] = f"{self.beside('profiler-cli')}:{self.env['PATH']}"
         self.addCleanup(self.shell, "profiler-cli stop --all")
-        self.check(
+        # It gives its daemon half a second to start, which a busy machine may not manage.
+        load = (
             f"profiler-cli load --symbol-server http://127.0.0.1:{server.server_port} out.json.gz"
         )
+        self.check(f"for try in $(seq 60); do {load} && exit; done; exit 1")
         self.check("profiler-cli thread select t-0")
         functions = json.loads(self.output("profiler-cli thread functions --json"))["functions"]
         self.assertEqual([f["selfSamples"] for f in functions if f["name"] == "pay"], [wanted])

@@ -64,7 +64,10 @@ int __wrap_stat(const char* path, struct stat* info) {
   if (only_files == nullptr) return __real_stat(path, info);
   *info = {};
   info->st_mode = S_IFREG;
-  return Find(path) == nullptr ? -1 : 0;
+  const std::string* content = Find(path);
+  if (content == nullptr) return -1;
+  info->st_size = static_cast<off_t>(content->size());
+  return 0;
 }
 }
 

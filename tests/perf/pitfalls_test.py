@@ -18,7 +18,7 @@ class PitfallsTest(WrittenTest):
         r.sample(1, 10, [APP])
         layout = r.attr(r.events[0])[24:32]
         self.write("perf.data", r.file().replace(layout, layout[:7] + b"\x40", 1))
-        self.assert_fails("perf_to_profile perf.data", "perf.data: ", "62")
+        self.assert_fails("perf_to_profile perf.data", "perf.data: ", "0x4000000000000000")
 
     def test_an_id_that_several_modules_claim_is_not_passed_on(self):
         r = started()
@@ -42,6 +42,7 @@ class PitfallsTest(WrittenTest):
         r = started()
         r.comm(5, 10, "next", is_exec=True)
         r.mmap(6, 10, APP, 0x10000, "/x/next")
+        r.mmap(6, 10, LIB, 0x1000, "[vdso]")
         chain = [pd.IN_KERNEL, KERNEL_AT + 1, pd.IN_USER, APP + 0x20]
         r.sample(4, 10, [KERNEL_AT + 1], mode=pd.KERNEL, chain=chain)
         r.sample(7, 10, [KERNEL_AT + 1], mode=pd.KERNEL, chain=chain)
@@ -53,11 +54,13 @@ class PitfallsTest(WrittenTest):
         r = started()
         r.mmap(1, 10, CODE, 0x1000, "//anon")
         r.fork(2, 11, 10)
-        r.mmap(3, 11, CODE + 0x1000, 0x1000, "//anon")
-        r.sample(4, 11, [CODE + 1])
-        r.sample(5, 11, [CODE + 0x1001])
+        r.sample(3, 11, [CODE + 1])
         self.write("maps/perf-10.map", f"{CODE:x} 10 shared\n{CODE + 0x1000:x} 10 parents\n")
-        self.assertEqual(self.named(r, "--jit-dir=maps"), {"shared": 1, f"{CODE + 0x1001:#x}": 1})
+        self.assertEqual(self.named(r, "--jit-dir=maps"), {"shared": 1})
+        r.mmap(4, 11, CODE + 0x1000, 0x1000, "//anon")
+        r.sample(5, 11, [CODE + 0x1001])
+        r.sample(6, 10, [CODE + 1])
+        self.assertNotIn("parents", self.named(r, "--jit-dir=maps"))
 
     def test_a_perf_map_names_code_in_a_file_that_is_not_elf(self):
         r = started()

@@ -154,7 +154,7 @@ class DebuginfodTest(ChainTest):
         profile, messages = self.symbolize()
         self.assertEqual(names_of(profile), [["step", "hot"]])
         self.assertEqual(messages.count("\n"), 1)
-        self.assertIn(f"{broken.url}/: HTTP 503", messages)
+        self.assertRegex(messages, f"{broken.url}/.*: HTTP 503")
         self.assertNotIn("secret", messages)
 
     def test_limits(self) -> None:

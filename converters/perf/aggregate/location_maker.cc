@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/strings/match.h"
 #include "profile/mapping_traits.h"
 
 namespace profconv::perf {
@@ -128,10 +129,8 @@ void LocationMaker::AddMapping(const Segment& segment, const Placements& placeme
   if (image.kind == Image::Kind::kJit) {
     if (placements.IsSuperseded(image)) return;
     jit_images_.emplace_back(profile_.mappings.size() - 1, &image);
-    // The ancestor that had no parent in the recording compiled what they all share.
-    const Image* root = &image;
-    while (root->parent != nullptr) root = root->parent;
-    if (root != &image && !placements.IsSuperseded(*root)) AddJitLink(profile_, mapping, root->pid);
+    if (const Image* source = placements.SourceOfCode(image))
+      AddJitLink(profile_, mapping, source->pid);
   } else if (image.kind == Image::Kind::kFile && mapping.build_id == 0 && !segment.is_rebased &&
              absl::StartsWith(image.name, "/") && !IsSharedLibrary(image.name)) {
     AddJitLink(profile_, mapping, image.pid);  // A snapshot, or a file behind generated code.

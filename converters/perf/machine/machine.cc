@@ -333,6 +333,9 @@ void Machine::MapInProcess(Mmap mmap, uint32_t pid, bool is_code) {
     if (IsCopyOfProgram(mmap, process)) return;
     if (process.jit == nullptr) process.jit = placements_.OfJit(pid, process.born);
     placement = process.jit;
+    const Region* there = process.space.Find(mmap.start);
+    if (there == nullptr || there->placement->image->kind != Image::Kind::kJit)
+      placements_.NoteOwnMemory(*placement->image);
   } else if (IsJitDumpPath(mmap.name)) {
     if (process.jit == nullptr) process.jit = placements_.OfJit(pid, process.born);
     process.jit_code = jit_dumps_.Open(mmap, *process.jit, now_.time, placements_);

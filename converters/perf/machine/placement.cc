@@ -54,6 +54,15 @@ const Placement* Placements::OfJit(uint32_t pid, uint64_t born, const Placement*
   return placement = AddSparse(std::move(image));
 }
 
+const Image* Placements::SourceOfCode(const Image& jit) const {
+  // The one that had no parent in the recording compiled what they all share.
+  const Image* root = &jit;
+  for (; root->parent != nullptr; root = root->parent) {
+    if (with_own_memory_.contains(root)) return nullptr;
+  }
+  return root == &jit || IsSuperseded(*root) ? nullptr : root;
+}
+
 bool Placements::IsSuperseded(const Image& image) const {
   return image.kind == Image::Kind::kJit && jits_.at(image.pid)->image != &image;
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
 #include "converters/perf/format/header.h"
 #include "profile/address.h"
@@ -83,6 +84,13 @@ class Placements {
   // With all that the recording has told by now. Empty if unknown.
   std::string BuildIdOf(const Image& image) const;
 
+  // A forked child that maps JIT memory of its own may use addresses where its parent has other
+  // code.
+  void NoteOwnMemory(const Image& jit) {
+    if (jit.parent != nullptr) with_own_memory_.insert(&jit);
+  }
+  // The ancestor whose perf map may list a process's code, or null.
+  const Image* SourceOfCode(const Image& jit) const;
   // Whether this is JIT memory whose pid, and so its perf map, went to a later process.
   bool IsSuperseded(const Image& image) const;
 
@@ -104,6 +112,7 @@ class Placements {
   absl::flat_hash_map<std::string, uint64_t> inodes_;  // By name. 0 where there are several.
   absl::flat_hash_map<std::pair<const Image*, FileOffset>, uint32_t> segments_;
   absl::flat_hash_map<uint32_t, const Placement*> jits_;
+  absl::flat_hash_set<const Image*> with_own_memory_;
   // By build ID: the kernel module that claims it, or an empty name if several do.
   absl::flat_hash_map<std::string, std::string> modules_;
   uint32_t segment_count_ = 0;

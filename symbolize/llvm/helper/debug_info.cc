@@ -1,10 +1,12 @@
 #include "symbolize/llvm/helper/debug_info.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/DebugInfo/CodeView/SymbolDeserializer.h"
 #include "llvm/DebugInfo/CodeView/SymbolRecord.h"
+#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/GSYM/GsymReader.h"
 #include "llvm/DebugInfo/PDB/IPDBLineNumber.h"
@@ -15,6 +17,7 @@
 #include "llvm/DebugInfo/PDB/Native/SymbolStream.h"
 #include "llvm/DebugInfo/PDB/PDBSymbolFunc.h"
 #include "llvm/DebugInfo/PDB/PDBSymbolTypeFunctionSig.h"
+#include "symbolize/demangle/scope_names.h"
 
 namespace profconv::helper {
 namespace {
@@ -23,6 +26,31 @@ using llvm::expectedToOptional;
 
 std::string Known(const std::string& text) {
   return text == llvm::DILineInfo::BadString ? "" : text;
+}
+
+// The entry that lies in a function's scopes.
+llvm::DWARFDie DeclarationOf(llvm::DWARFDie entry) {
+  for (const auto link : {llvm::dwarf::DW_AT_abstract_origin, llvm::dwarf::DW_AT_specification}) {
+    if (const llvm::DWARFDie next = entry.getAttributeValueAsReferencedDie(link)) entry = next;
+  }
+  return entry;
+}
+
+std::string QualifiedName(const llvm::DWARFDie& function, int rounds_left = 8) {
+  const auto short_name = [](const llvm::DWARFDie& entry) {
+    return WithoutTemplateArguments(entry.getShortName() != nullptr ? entry.getShortName() : "");
+  };
+  std::string name(short_name(function));
+  for (llvm::DWARFDie scope = DeclarationOf(function).getParent(); scope && rounds_left > 0;
+       scope = scope.getParent()) {
+    const llvm::dwarf::Tag tag = scope.getTag();
+    if (tag == llvm::dwarf::DW_TAG_subprogram)
+      return InFunction(QualifiedName(scope, rounds_left - 1), name);
+    if (tag != llvm::dwarf::DW_TAG_namespace && !llvm::dwarf::isType(tag)) continue;
+    name = InScope(short_name(scope), tag == llvm::dwarf::DW_TAG_namespace,
+                   scope.getDeclLine() != 0 ? scope.getDeclLine() : function.getDeclLine(), name);
+  }
+  return name;
 }
 
 class Dwarf : public DebugInfo {
@@ -44,10 +72,25 @@ class Dwarf : public DebugInfo {
       frames.push_back(
           {Known(line.FunctionName), Known(line.FileName), line.StartLine, line.Line, line.Column});
     }
+    Qualify(address, frames);
     return frames;
   }
 
  private:
+  // GCC gives no linkage name to a C++ function that is local to its file.
+  void Qualify(uint64_t address, std::vector<Frame>& frames) const {
+    llvm::DWARFCompileUnit* unit = context_->getCompileUnitForCodeAddress(address);
+    if (unit == nullptr) return;
+    const uint64_t language =
+        llvm::dwarf::toUnsigned(unit->getNonSkeletonUnitDIE().find(llvm::dwarf::DW_AT_language), 0);
+    if (!llvm::dwarf::isCPlusPlus(static_cast<llvm::dwarf::SourceLanguage>(language))) return;
+    llvm::SmallVector<llvm::DWARFDie, 4> chain;
+    unit->getInlinedChainForAddress(address, chain);
+    for (size_t i = 0; i < std::min(chain.size(), frames.size()); ++i) {
+      if (chain[i].getLinkageName() == nullptr) frames[i].qualified = QualifiedName(chain[i]);
+    }
+  }
+
   std::unique_ptr<llvm::object::ObjectFile> file_;
   std::unique_ptr<llvm::DWARFContext> context_;
 };

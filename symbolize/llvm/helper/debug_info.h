@@ -17,6 +17,7 @@ struct Frame {
   uint64_t start_line = 0;
   uint64_t line = 0;
   uint64_t column = 0;
+  std::string qualified = {};  // With its scopes, where `name` lacks them.
 };
 
 // DWARF in any container, a PDB, or a GSYM file. Nothing is searched for, but split DWARF.

@@ -73,6 +73,7 @@ bool FindFrames(wire::Reader request, std::string& reply) {
     for (const std::string& name : function.names) wire::Put(reply, name);
     wire::Put(reply, frames.size());
     for (const Frame& frame : frames) {
+      wire::Put(reply, frame.qualified);
       wire::Put(reply, frame.name);
       wire::Put(reply, frame.file);
       for (const uint64_t number : {frame.start_line, frame.line, frame.column})

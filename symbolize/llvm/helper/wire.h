@@ -7,7 +7,7 @@
 //   request   "frames" BINARY DEBUG_FILE, then addresses to the end
 //             where a file is: PATH OFFSET SIZE BYTES, with BYTES empty if the path has them
 //   reply     for each address: START LIMIT, the count and names of the symbols there, and the
-//             count of frames, each NAME FILE START_LINE LINE COLUMN, innermost first
+//             count of frames, each QUALIFIED NAME FILE START_LINE LINE COLUMN, innermost first
 //
 //   request   "disassemble" TRIPLE ADDRESS BYTES
 //   reply     for each instruction: SIZE TEXT

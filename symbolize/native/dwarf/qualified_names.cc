@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "symbolize/demangle/demangle.h"
+#include "symbolize/demangle/scope_names.h"
 
 namespace profconv::dwarf {
 namespace {
@@ -16,19 +17,6 @@ namespace {
 constexpr size_t kMaxParts = 32;
 constexpr size_t kMaxRounds = 8;  // Of lambdas in lambdas.
 constexpr size_t kMaxPartSize = 4096;
-
-absl::string_view WithoutTemplateArguments(absl::string_view name) {
-  if (!absl::EndsWith(name, ">")) return name;
-  int depth = 0;
-  for (size_t at = name.size() - 1; at > 0; --at) {
-    if (name[at] == '>') ++depth;
-    if (name[at] == '<') --depth;
-    if (depth > 0) continue;
-    const absl::string_view bare = absl::StripTrailingAsciiWhitespace(name.substr(0, at));
-    return bare == "operator" ? name : bare;  // "operator<=>" has no arguments.
-  }
-  return name;
-}
 
 // An entry that another lies in.
 struct Parent {
@@ -102,18 +90,11 @@ class Qualifier {
     if (found == parents_.end() || round == kMaxRounds) return name;
     for (const Parent& parent : found->second) {
       if (parent.tag == kTagSubprogram) {
-        const std::string outer =
-            NameOf(DescribeFunction({function.declaration.unit, parent.offset}), round + 1);
-        name = absl::StrCat(outer,
-                            outer == "main" || absl::EndsWith(outer, ")") ? "::" : "()::", name);
-      } else if (!parent.name.empty() && !absl::StartsWith(parent.name, "<lambda")) {
-        name = absl::StrCat(Part(parent.name), "::", name);
-      } else if (parent.tag == kTagNamespace) {
-        name = absl::StrCat("(anonymous namespace)::", name);
+        name = InFunction(
+            NameOf(DescribeFunction({function.declaration.unit, parent.offset}), round + 1), name);
       } else {
-        const bool is_lambda = !parent.name.empty() || absl::StartsWith(name, "operator()");
-        const uint64_t line = parent.line != 0 ? parent.line : function.start_line;
-        name = absl::StrCat(is_lambda ? "{lambda:" : "{unnamed type:", line, "}::", name);
+        name = InScope(Part(parent.name), parent.tag == kTagNamespace,
+                       parent.line != 0 ? parent.line : function.start_line, name);
       }
     }
     return name;
