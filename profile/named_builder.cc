@@ -1,5 +1,6 @@
 #include "profile/named_builder.h"
 
+#include <deque>
 #include <string>
 #include <utility>
 #include <vector>
@@ -47,11 +48,17 @@ class NamedBuilder::State {
   }
 
   StackId AddStack(StackId parent, LocationId frame) {
+    // Most stacks lead to only one other, which so needs no place in the index.
+    StackId& first = nodes_[parent].first_child;
+    const auto next = static_cast<StackId>(nodes_.size());
+    if (first == kEmptyStack) first = next;
     const StackId id =
-        node_index_.FindOrAdd(HashWord(0, Pair(parent, frame)), nodes_.size(), [&](StackId other) {
-          return nodes_[other].parent == parent && nodes_[other].frame == frame;
-        });
-    if (id == nodes_.size()) nodes_.push_back({parent, frame, nodes_[parent].depth + 1});
+        first == next || nodes_[first].frame == frame
+            ? first
+            : node_index_.FindOrAdd(HashWord(0, Pair(parent, frame)), next, [&](StackId other) {
+                return nodes_[other].parent == parent && nodes_[other].frame == frame;
+              });
+    if (id == next) nodes_.push_back({parent, frame, nodes_[parent].depth + 1});
     return id;
   }
 
@@ -66,15 +73,19 @@ class NamedBuilder::State {
   // Gives the sample, or kNoSample past the limit.
   uint32_t Add(StackId stack, LabelSetId labels, absl::Span<const TypedValue> values) {
     if (frames_ > kMaxFrames) return kNoSample;
-    const auto [entry, is_new] = samples_.try_emplace(Pair(stack, labels), sample_stacks_.size());
-    if (is_new) {
+    const auto next = static_cast<uint32_t>(sample_stacks_.size());
+    uint32_t& first = nodes_[stack].first_sample;
+    if (first == kNoSample) first = next;
+    const uint32_t sample = first == next || profile_.samples.label_set_of(first) == labels
+                                ? first
+                                : samples_.try_emplace(Pair(stack, labels), next).first->second;
+    if (sample == next) {
       frames_ += nodes_[stack].depth;
       sample_stacks_.push_back(stack);
       profile_.samples.Add({}, labels);
     }
-    for (const TypedValue& value : values)
-      builder_.AddValue(entry->second, value.type, value.value);
-    return entry->second;
+    for (const TypedValue& value : values) builder_.AddValue(sample, value.type, value.value);
+    return sample;
   }
 
   // The stacks are spelled out only now, so that too many frames cost no memory.
@@ -83,14 +94,26 @@ class NamedBuilder::State {
       return absl::InvalidArgumentError(
           absl::StrCat("its distinct stacks have more than the limit of ", kMaxFrames, " frames"));
     }
+    node_index_ = {};
+    samples_ = {};
+    // Where a stack was spelled out before, the rest is copied, which is far quicker than walking.
     std::vector<LocationId> stack;
+    for (Node& node : nodes_) node.first_sample = kNoSample;
     for (size_t sample = 0; sample < sample_stacks_.size(); ++sample) {
       stack.clear();
-      for (StackId id = sample_stacks_[sample]; id != kEmptyStack; id = nodes_[id].parent) {
+      StackId id = sample_stacks_[sample];
+      for (; id != kEmptyStack && nodes_[id].first_sample == kNoSample; id = nodes_[id].parent) {
         stack.push_back(nodes_[id].frame);
+        nodes_[id].first_sample = sample;
+      }
+      if (id != kEmptyStack) {
+        const absl::Span<const LocationId> rest =
+            profile_.samples.stack(nodes_[id].first_sample).last(nodes_[id].depth);
+        stack.insert(stack.end(), rest.begin(), rest.end());
       }
       profile_.samples.SetStack(sample, stack);
     }
+    nodes_ = {};
     profile_.timeline.Sort();
     DescribeMappings(profile_);
     return std::move(profile_);
@@ -101,6 +124,8 @@ class NamedBuilder::State {
     StackId parent = kEmptyStack;
     LocationId frame = 0;
     uint32_t depth = 0;
+    StackId first_child = kEmptyStack;
+    uint32_t first_sample = kNoSample;  // Of this stack; in Finish, whose stack has this one in it.
   };
 
   StringId Intern(absl::string_view text) {
@@ -109,7 +134,7 @@ class NamedBuilder::State {
 
   Profile profile_;
   ProfileBuilder builder_{profile_};
-  std::vector<Node> nodes_ = {Node()};
+  std::deque<Node> nodes_ = {Node()};
   HashIndex node_index_;
   absl::flat_hash_map<uint64_t, MappingId> modules_;
   absl::flat_hash_map<uint64_t, uint32_t> samples_;

@@ -133,8 +133,15 @@ void RecordingParser::SetFrame(int first_line) {
   const int64_t line = std::max<int64_t>(0, int64_t{frame.line} + 1 - first_line);
   const int64_t column = std::max<int64_t>(0, int64_t{frame.column} + 1 - first_line);
   open_.node.kind = Node::Kind::kCode;
-  open_.node.frame = builder_.AddFrame(
-      {name.empty() ? "(anonymous)" : name, "", PathOf(frame.url, path_), line, column, line});
+  // Many nodes are of one function, and one lookup is quicker than the builder's four.
+  key_.assign(frame.url).append(1, '\0').append(frame.name);
+  for (const int64_t number : {line, column})
+    key_.append(reinterpret_cast<const char*>(&number), sizeof number);
+  const auto [entry, is_new] = frames_.try_emplace(key_);
+  if (is_new)
+    entry->second = builder_.AddFrame(
+        {name.empty() ? "(anonymous)" : name, "", PathOf(frame.url, path_), line, column, line});
+  open_.node.frame = entry->second;
 }
 
 Recording RecordingParser::Take() {

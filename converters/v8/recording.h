@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "base/json/pattern.h"
 #include "profile/named_builder.h"
 #include "profile/profile.h"
@@ -92,6 +93,8 @@ class RecordingParser {
   std::optional<double> start_;
   std::optional<double> end_;
   std::string path_;  // Scratch, kept for its memory.
+  std::string key_;
+  absl::flat_hash_map<std::string, LocationId> frames_;
 };
 
 }  // namespace profconv::v8

@@ -79,6 +79,12 @@ class AgreementTest(ShapesTest):
     def test_link_time_optimization(self) -> None:
         self.assert_agrees("-flto")
 
+    def test_one_address_of_compressed_units_that_refer_to_each_other(self) -> None:
+        for flags in "-gz", "-gz -flto", "-gz -gdwarf64":
+            image = self.build_shapes(flags)
+            for address, frames in self.llvm_frames(image, image.code(stride=60)).items():
+                self.assertEqual(self.frames(image, [address])[address], frames, flags)
+
     def test_type_units(self) -> None:
         self.assert_agrees("-fdebug-types-section -gdwarf-4")
         self.assert_agrees("-fdebug-types-section -gdwarf-5", CLANG)

@@ -11,7 +11,7 @@ import {byId, menuById} from "./view/elements.js";
 import {Graph} from "./view/graph.js";
 import {Palette} from "./view/palette.js";
 import {Strip} from "./view/strip.js";
-import {showTable} from "./view/table.js";
+import {markChosen, showTable} from "./view/table.js";
 import {showAbout, showToolbar, showValues} from "./view/toolbar.js";
 
 /**
@@ -117,9 +117,8 @@ class Page {
     this.keep("revealed", [scene.zoomed], () => graph.reveal(scene.zoomed.depth));
     this.keep("values", [state.type, state.label, state.value], () => showValues(tree.selection));
     this.keep("strip", [tree.selection, scene.palette], () => this.strip.show(scene));
-    this.keep("table", [functions, search, state.sort, chosen], () =>
-      showTable(scene, state.sort, chosen),
-    );
+    this.keep("table", [functions, search, state.sort], () => showTable(scene, state.sort));
+    markChosen(chosen);
     this.keep("details", [functions, chosen], () => showDetails(scene, chosen));
     showToolbar(scene, state);
   }

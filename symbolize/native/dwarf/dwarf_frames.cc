@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "symbolize/native/dwarf/aranges.h"
 #include "symbolize/native/dwarf/line_table.h"
 #include "symbolize/native/dwarf/qualified_names.h"
 #include "symbolize/native/dwarf/scopes.h"
@@ -49,28 +50,15 @@ class UnitMap {
 std::vector<bool> ClaimByIndex(const DwarfFile& file, UnitMap& map) {
   const std::vector<uint64_t>& offsets = file.unit_offsets();
   std::vector<bool> is_listed(offsets.size());
-  ByteReader section(file.sections().aranges, file.sections().order);
-  while (!section.empty()) {
-    uint8_t offset_size = 0;
-    ByteReader set(ReadLengthAndBody(section, offset_size), section.order());
-    set.U16();  // Version.
-    const uint64_t offset = ReadSized(set, offset_size);
-    const size_t address_size = set.U8();
-    const size_t unit = std::lower_bound(offsets.begin(), offsets.end(), offset) - offsets.begin();
-    if (set.U8() != 0 || (address_size != 4 && address_size != 8) || unit == offsets.size() ||
-        offsets[unit] != offset) {
-      continue;
-    }
-    const size_t length_size = offset_size == 8 ? 12 : 4;
-    set.Skip(-(length_size + set.position()) % (2 * address_size));
-    while (!set.empty()) {
-      const uint64_t start = ReadSized(set, address_size);
-      const uint64_t limit = start + ReadSized(set, address_size);
-      if (!IsLive(start, limit)) continue;
-      map.Claim(unit, ElfAddress(start), ElfAddress(limit));
-      is_listed[unit] = true;
-    }
-  }
+  ForEachListedRange(file.sections().aranges, file.sections().order,
+                     [&](uint64_t offset, ElfAddress start, ElfAddress limit) {
+                       const size_t unit =
+                           std::lower_bound(offsets.begin(), offsets.end(), offset) -
+                           offsets.begin();
+                       if (unit == offsets.size() || offsets[unit] != offset) return;
+                       map.Claim(unit, start, limit);
+                       is_listed[unit] = true;
+                     });
   return is_listed;
 }
 
@@ -106,9 +94,23 @@ struct DwarfFrames::Hit {
 DwarfFrames::DwarfFrames(const ElfFile& file, const ElfFile* supplement,
                          const SplitPaths& split_paths, absl::Span<const ElfAddress> addresses,
                          DemangleStyle style, Executor& executor)
-    : path_(file.path()), style_(style), places_(addresses.size()) {
+    : path_(file.path()), style_(style) {
+  Load(file, supplement, split_paths, addresses, /*whole=*/false, executor);
+  // Link-time optimization and dwz make units refer to each other.
+  if (sections_->lacks_units() && file_->missed_a_place())
+    Load(file, supplement, split_paths, addresses, /*whole=*/true, executor);
+}
+
+void DwarfFrames::Load(const ElfFile& file, const ElfFile* supplement,
+                       const SplitPaths& split_paths, absl::Span<const ElfAddress> addresses,
+                       bool whole, Executor& executor) {
+  hits_.clear();
+  places_.assign(addresses.size(), {});
+  lacks_file_ = false;
   executor.For(supplement != nullptr ? 2 : 1, [&](size_t i) {
-    (i == 0 ? sections_ : supplement_sections_).emplace(i == 0 ? file : *supplement, "", executor);
+    if (i == 0)
+      sections_.emplace(file, "", executor, addresses.first(whole ? 0 : addresses.size()));
+    if (i == 1) supplement_sections_.emplace(*supplement, "", executor);
   });
   absl::Status status = sections_->status();
   if (supplement != nullptr) {

@@ -50,6 +50,8 @@ class DwarfFrames {
     uint32_t index = 0;  // Among its addresses.
   };
 
+  void Load(const ElfFile& file, const ElfFile* supplement, const SplitPaths& split_paths,
+            absl::Span<const ElfAddress> addresses, bool whole, Executor& executor);
   void AssignToUnits(absl::Span<const ElfAddress> addresses);
   void Read(Hit& hit, const SplitUnits& split_units) const;
 

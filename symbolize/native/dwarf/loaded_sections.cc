@@ -1,11 +1,14 @@
 #include "symbolize/native/dwarf/loaded_sections.h"
 
+#include <elf.h>
+
 #include <iterator>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "symbolize/native/dwarf/aranges.h"
 #include "symbolize/native/elf/relocation.h"
 
 namespace profconv::dwarf {
@@ -31,11 +34,22 @@ const ElfFile::Section* LastSection(const ElfFile& file, const std::string& name
 
 }  // namespace
 
-LoadedSections::LoadedSections(const ElfFile& file, absl::string_view suffix, Executor& executor)
+LoadedSections::LoadedSections(const ElfFile& file, absl::string_view suffix, Executor& executor,
+                               absl::Span<const ElfAddress> only_for)
     : data_(std::size(kWanted)), relocated_(data_.size()) {
+  const auto keep_units = [&](SectionSieve& info) {
+    const absl::StatusOr<SectionData> index =
+        SectionData::Read(file, file.FindSection(".debug_aranges"));
+    KeepUnitsOf(only_for, index.ok() ? index->bytes() : "", file.order(), info);
+    lacks_units_ = true;
+  };
+  // In a module, nothing has its place before the relocations are applied.
+  const bool may_lack_units = !only_for.empty() && file.type() != ET_REL;
   const auto load = [&](size_t i) -> absl::Status {
     const ElfFile::Section* section = LastSection(file, absl::StrCat(kWanted[i].first, suffix));
-    ASSIGN_OR_RETURN(data_[i], SectionData::Read(file, section));
+    const bool is_sifted = may_lack_units && kWanted[i].second == &Sections::info;
+    ASSIGN_OR_RETURN(data_[i], is_sifted ? SectionData::Read(file, section, keep_units)
+                                         : SectionData::Read(file, section));
     absl::string_view bytes = data_[i].bytes();
     if (const ElfFile::Section* table = section ? RelocationsOf(file, *section) : nullptr) {
       relocated_[i] = std::string(bytes);

@@ -17,8 +17,12 @@ namespace profconv::dwarf {
 // variables are not touched. The file must outlive it.
 class LoadedSections {
  public:
-  // `suffix` is ".dwo" for split DWARF.
-  LoadedSections(const ElfFile& file, absl::string_view suffix, Executor& executor);
+  // `suffix` is ".dwo" for split DWARF. With `only_for`, ascending, a compressed .debug_info may
+  // lack the units that hold none of those addresses.
+  LoadedSections(const ElfFile& file, absl::string_view suffix, Executor& executor,
+                 absl::Span<const ElfAddress> only_for = {});
+
+  bool lacks_units() const { return lacks_units_; }
 
   const Sections& get() const { return sections_; }
 
@@ -30,6 +34,7 @@ class LoadedSections {
   std::vector<std::string> relocated_;  // Those of a kernel module.
   Sections sections_;
   absl::Status status_;
+  bool lacks_units_ = false;
 };
 
 }  // namespace profconv::dwarf

@@ -243,7 +243,10 @@ const Unit* DwarfFile::unit(size_t index) const {
 EntryPlace DwarfFile::PlaceOf(uint64_t offset) const {
   const size_t after =
       std::upper_bound(offsets_.begin(), offsets_.end(), offset) - offsets_.begin();
-  return after == 0 ? EntryPlace() : EntryPlace{unit(after - 1), offset - offsets_[after - 1]};
+  const Unit* holder = after == 0 || offset >= sections_.info.size() ? nullptr : unit(after - 1);
+  if (holder != nullptr) return {holder, offset - offsets_[after - 1]};
+  missed_a_place_ = true;
+  return {};
 }
 
 std::shared_ptr<const Abbreviations> DwarfFile::AbbreviationsAt(uint64_t offset,

@@ -1,6 +1,7 @@
 #ifndef PROFCONV_SYMBOLIZE_NATIVE_DWARF_UNIT_H_
 #define PROFCONV_SYMBOLIZE_NATIVE_DWARF_UNIT_H_
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -129,6 +130,8 @@ class DwarfFile {
   const Unit* unit(size_t index) const;
 
   EntryPlace PlaceOf(uint64_t offset) const;
+  // Whether that was asked for a place that is in no sound unit.
+  bool missed_a_place() const { return missed_a_place_; }
 
   // Compiled once for all the units that share them.
   std::shared_ptr<const Abbreviations> AbbreviationsAt(uint64_t offset,
@@ -146,6 +149,7 @@ class DwarfFile {
   std::vector<uint64_t> offsets_;
   bool is_whole_ = true;
   mutable std::vector<Slot> slots_;
+  mutable std::atomic<bool> missed_a_place_ = false;
   mutable std::mutex mutex_;
   mutable std::map<std::tuple<uint64_t, uint16_t, uint8_t, uint8_t>,
                    std::shared_ptr<const Abbreviations>>

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -12,13 +13,25 @@
 
 namespace profconv {
 
+// Goes through a compressed section from its start. What is skipped reads as zeros, and takes no
+// memory. What is not reached is not inflated, and the section ends before it.
+class SectionSieve {
+ public:
+  virtual ~SectionSieve() = default;
+  virtual uint64_t position() const = 0;
+  // Gives fewer bytes at the end.
+  virtual absl::string_view Keep(uint64_t size) = 0;
+  virtual void Skip(uint64_t size) = 0;
+};
+
 // The content of a section, with zlib or zstd compression undone. It must not outlive its file.
 class SectionData {
  public:
   SectionData() = default;
 
-  // A null section is empty.
-  static absl::StatusOr<SectionData> Read(const ElfFile& file, const ElfFile::Section* section);
+  // A null section is empty. If it is compressed, `choose` may pick the parts that are needed.
+  static absl::StatusOr<SectionData> Read(const ElfFile& file, const ElfFile::Section* section,
+                                          const std::function<void(SectionSieve&)>& choose = {});
 
   absl::string_view bytes() const { return bytes_; }
 

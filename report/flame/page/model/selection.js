@@ -10,6 +10,64 @@
  * @property {number} only A group, or -1 for all.
  */
 
+// Each long loop is a function of its own, which a browser compiles sooner.
+
+/**
+ * With -1 for the cells that are left out.
+ * @param {Profile["cells"]} cells @param {Float64Array} values @param {Int32Array} ofTrack
+ * @param {Choice["range"]} range
+ */
+function groupsOfCells({count, track, bucket}, values, ofTrack, range) {
+  const [from, to] = range ?? [0, 1 << 16];
+  const groups = new Int32Array(count);
+  for (let cell = 0; cell < count; cell++) {
+    const isIn = values[cell] !== 0 && bucket[cell] >= from && bucket[cell] < to;
+    groups[cell] = isIn ? ofTrack[track[cell]] : -1;
+  }
+  return groups;
+}
+
+/** @template {Int32Array | Float64Array} T @param {T} numbers */
+function accumulate(numbers) {
+  for (let i = 1; i < numbers.length; i++) numbers[i] += numbers[i - 1];
+  return numbers;
+}
+
+/** @param {Int32Array} groups @param {number} count */
+function startsOf(groups, count) {
+  const sizes = new Int32Array(count + 1);
+  for (let cell = 0; cell < groups.length; cell++) sizes[groups[cell] + 1]++;
+  sizes[0] = 0;
+  return accumulate(sizes);
+}
+
+/**
+ * @param {Profile} profile @param {Float64Array} values @param {Int32Array} groups
+ * @param {Int32Array} starts
+ */
+function entriesOf(
+  {cells: {node: nodeOf, track}, tracks: {isBase}, about: {isDifference}},
+  values,
+  groups,
+  starts,
+) {
+  const count = starts[starts.length - 1];
+  const next = starts.slice();
+  const [node, after, before] = [
+    new Int32Array(count),
+    new Float64Array(count + 1),
+    new Float64Array(count + 1),
+  ];
+  for (let cell = 0; cell < groups.length; cell++) {
+    if (groups[cell] < 0) continue;
+    const entry = next[groups[cell]]++;
+    node[entry] = nodeOf[cell];
+    if (isDifference ? isBase[track[cell]] : values[cell] < 0) before[entry + 1] = -values[cell];
+    else after[entry + 1] = values[cell];
+  }
+  return {node, after, before};
+}
+
 export class Selection {
   /** @param {Profile} profile @param {Choice} choice */
   constructor(profile, choice) {
@@ -20,43 +78,17 @@ export class Selection {
     this.type = choice.type;
     this.isGrouped = choice.groups !== null && choice.only < 0;
     // An entry is a cell that is selected. They are sorted by group, and then by node.
-    const {cells, tracks} = profile;
     const values = profile.valuesOf(choice.type);
-    const groupOf = this.groupOfTracks();
-    const [from, to] = choice.range ?? [0, Infinity];
-    const {track, bucket} = cells;
-    this.groupStarts = new Int32Array(
-      (this.isGrouped ? (choice.groups?.names.length ?? 1) : 1) + 1,
-    );
-    const chosen = new Int32Array(cells.count);
-    let count = 0;
-    for (let cell = 0; cell < cells.count; cell++) {
-      const group = groupOf[track[cell]];
-      if (values[cell] === 0 || group < 0 || bucket[cell] < from || bucket[cell] >= to) continue;
-      chosen[count++] = cell;
-      this.groupStarts[group + 1]++;
-    }
-    for (let i = 1; i < this.groupStarts.length; i++)
-      this.groupStarts[i] += this.groupStarts[i - 1];
-
-    const next = this.groupStarts.slice();
-    const node = (this.node = new Int32Array(count));
+    const groupCount = this.isGrouped ? (choice.groups?.names.length ?? 1) : 1;
+    const groupOf = groupsOfCells(profile.cells, values, this.groupOfTracks(), choice.range);
+    this.groupStarts = startsOf(groupOf, groupCount);
+    const {node, after, before} = entriesOf(profile, values, groupOf, this.groupStarts);
+    this.node = node;
     // Running sums: entry i has after[i + 1] - after[i].
-    const after = (this.after = new Float64Array(count + 1));
-    const before = (this.before = new Float64Array(count + 1));
+    this.after = accumulate(after);
+    this.before = accumulate(before);
+    const count = node.length;
     const {isDifference} = profile.about;
-    for (let i = 0; i < count; i++) {
-      const cell = chosen[i];
-      const entry = next[groupOf[track[cell]]]++;
-      node[entry] = cells.node[cell];
-      if (isDifference ? tracks.isBase[track[cell]] : values[cell] < 0)
-        before[entry + 1] = -values[cell];
-      else after[entry + 1] = values[cell];
-    }
-    for (let entry = 0; entry < count; entry++) {
-      after[entry + 1] += after[entry];
-      before[entry + 1] += before[entry];
-    }
     this.net = after[count] - before[count];
     this.isSigned = isDifference || before[count] !== 0;
     // What shares are of, as in pbtop.

@@ -7,7 +7,7 @@ import {costCell, moreRows, nameCell, refill} from "./table.js";
  * @typedef {import("../model/functions.js").LineCost} LineCost
  */
 
-const MOST_CALLS = 30;
+const MOST_CALLS = 20;
 const MOST_FILES = 10;
 const MOST_LINES = 400; // With a cost, in one file.
 const CONTEXT_LINES = 3;

@@ -1,5 +1,7 @@
 // Numbers as text.
 
+const withCommas = new Intl.NumberFormat("en-US").format;
+
 /** @type {Record<string, [number, string][]>} */
 const UNIT_STEPS = {
   time: [
@@ -28,7 +30,7 @@ export function formatValue(value, {dimension, scale = 1, unit}) {
   const [size, suffix] = steps.reduce((step, larger) =>
     Math.abs(amount) + 0.005 * step[0] >= larger[0] ? larger : step,
   );
-  const number = size === 1 ? amount.toLocaleString("en-US") : (amount / size).toFixed(2);
+  const number = size === 1 ? withCommas(amount) : (amount / size).toFixed(2);
   return number + suffix + (dimension === "other" ? ` ${unit}` : "");
 }
 
@@ -52,5 +54,5 @@ export function formatCost(value, selection, whole = selection.whole) {
 
 /** @param {number} count @param {string} noun */
 export function plural(count, noun) {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -4,7 +4,7 @@ import {formatCost, plural} from "./format.js";
 
 /** @typedef {import("./graph.js").Scene} Scene */
 
-const MOST_ROWS = 100;
+const MOST_ROWS = 60;
 const LONGEST_CELL = 300;
 
 /** @param {Scene} scene @param {number} value */
@@ -43,8 +43,15 @@ export function refill(panel, content) {
   /** @type {HTMLElement} */ (same ?? byId("canvas")).focus();
 }
 
-/** @param {Scene} scene @param {string} sort @param {number} chosen A name, or -1. */
-export function showTable(scene, sort, chosen) {
+/** @param {number} chosen A name, or -1. */
+export function markChosen(chosen) {
+  const table = byId("functions");
+  table.querySelector(".chosen")?.classList.remove("chosen");
+  table.querySelector(`[data-name="${chosen}"]`)?.closest("tr")?.classList.add("chosen");
+}
+
+/** @param {Scene} scene @param {string} sort */
+export function showTable(scene, sort) {
   const {
     functions: {self, total, sides},
     search,
@@ -72,12 +79,7 @@ export function showTable(scene, sort, chosen) {
     best.length = Math.min(best.length, MOST_ROWS);
   }
   const rows = best.map((name) =>
-    element(
-      name === chosen ? "tr.chosen" : "tr",
-      nameCell(scene, name),
-      costCell(scene, self[name]),
-      costCell(scene, total[name]),
-    ),
+    element("tr", nameCell(scene, name), costCell(scene, self[name]), costCell(scene, total[name])),
   );
   refill(byId("functions"), [...rows, ...moreRows(count - best.length)]);
   for (const key of ["name", "self", "total"]) {

@@ -42,9 +42,9 @@ export function showValues({profile, type, choice: {groups, only}}) {
   menu.replaceChildren(new Option("All values", ""));
   if (!groups) return;
   const sums = new Float64Array(groups.names.length);
-  profile
-    .valuesOf(type)
-    .forEach((value, cell) => (sums[groups.ofTrack[profile.cells.track[cell]]] += Math.abs(value)));
+  const [values, {track}, {ofTrack}] = [profile.valuesOf(type), profile.cells, groups];
+  for (let cell = 0; cell < values.length; cell++)
+    sums[ofTrack[track[cell]]] += Math.abs(values[cell]);
   const listed = [...sums.keys()]
     .filter((group) => sums[group] > 0)
     .sort((a, b) => sums[b] - sums[a])
