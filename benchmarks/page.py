@@ -47,6 +47,7 @@ def main() -> None:
                 began = time.monotonic()
                 browser.open(page)
                 openings.append(1000 * (time.monotonic() - began))
+                time.sleep(1)  # As a reader would.
                 times.append(browser.evaluate(_TIMED.replace("ACTION", action)))
             print(f"{name:20} {statistics.median(times):5.0f} ms")
         print(f"{'open':20} {statistics.median(openings):5.0f} ms")

@@ -11,14 +11,16 @@ dependencies:
   - gxx=14
   - isa-l
   - libabseil
+  - libarchive
   - libcurl
-  - libdeflate
-  - liblzma-devel
+  - libmd
   - libprotobuf
   - lld=19
   - llvmdev=19
   - pkg-config
   - python
+  - rapidjson
   - re2
+  - utfcpp
   - zlib
   - zstd

@@ -48,7 +48,7 @@ def _pkg_config_file_impl(ctx):
     libs = []
     for linker_input in _linker_inputs(ctx):
         owner = linker_input.owner
-        if owner.workspace_name != "profconv_system":
+        if not owner.workspace_name.endswith("profconv_system"):
             libs += linker_input.user_link_flags
         elif owner.name in PACKAGES:
             modules += PACKAGES[owner.name]
@@ -95,6 +95,29 @@ man_pages = rule(
     attrs = {
         "programs": attr.label_list(),
         "_script": attr.label(default = ":man_page.awk", allow_single_file = True),
+    },
+)
+
+def _completions_impl(ctx):
+    files = [
+        _run(
+            ctx,
+            '"$1" --help | awk -f "$2" -v shell="$3" > "$out"',
+            [program.path, ctx.file._script.path, shell],
+            [program, ctx.file._script],
+            ctx.actions.declare_file(path % program.basename),
+        )
+        for program in ctx.files.programs
+        for shell, path in [("bash", "bash-completion/completions/%s"), ("zsh", "zsh/vendor-completions/_%s")]
+    ]
+    return [DefaultInfo(files = depset(files), runfiles = ctx.runfiles(files))]
+
+completions = rule(
+    _completions_impl,
+    doc = "Completions for bash and zsh from each filter's --help.",
+    attrs = {
+        "programs": attr.label_list(),
+        "_script": attr.label(default = ":completion.awk", allow_single_file = True),
     },
 )
 

@@ -4,11 +4,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/io/file.h"
 #include "base/status.h"
@@ -24,8 +26,8 @@ absl::StatusOr<std::string> ContentOf(const UniqueFd& file, absl::string_view na
 
 }  // namespace
 
-absl::StatusOr<std::string> RunProgram(std::vector<std::string> arguments,
-                                       absl::string_view input) {
+absl::StatusOr<std::string> RunProgram(std::vector<std::string> arguments, absl::string_view input,
+                                       std::vector<std::string> settings) {
   const std::string& name = arguments.front();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -45,7 +47,17 @@ absl::StatusOr<std::string> RunProgram(std::vector<std::string> arguments,
   for (std::string& argument : arguments) words.push_back(argument.data());
   words.push_back(nullptr);
   pid_t child = 0;
-  if (const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ)) {
+  std::vector<char*> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto replaces = [&](const std::string& setting) {
+      return absl::StartsWith(*entry, setting.substr(0, setting.find('=') + 1));
+    };
+    if (std::none_of(settings.begin(), settings.end(), replaces)) environment.push_back(*entry);
+  }
+  for (std::string& setting : settings) environment.push_back(setting.data());
+  environment.push_back(nullptr);
+  if (const int error =
+          posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environment.data())) {
     return FileError(name, error);
   }
   int outcome = 0;

@@ -1,6 +1,8 @@
 #ifndef PROFCONV_BASE_IO_SHARED_LIBRARY_H_
 #define PROFCONV_BASE_IO_SHARED_LIBRARY_H_
 
+#include <string>
+
 #include "absl/status/status.h"
 
 namespace profconv {
@@ -22,6 +24,9 @@ class SharedLibrary {
   void* handle_;
   absl::Status status_;
 };
+
+// The folders in which this program looks for libraries, as LD_LIBRARY_PATH lists them.
+std::string LibraryPath();
 
 }  // namespace profconv
 

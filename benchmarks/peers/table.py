@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from shlex import quote
 
-from benchmarks.peers import profiles, recordings
+from benchmarks.peers import formats, profiles, recordings
 from benchmarks.peers.measure import costs
 from tests.support import profile_proto
 
@@ -83,6 +83,32 @@ class Table:
     def dwarf(self) -> Iterator[str]:
         yield self._convert("dwarf", "samply import", "samply import --save-only -o out.json.gz")
 
+    def reports(self) -> Iterator[str]:
+        path = quote(str(self._recording("build")))
+        for command in "pbtop", "pb2flame":
+            work = f"`{command}` on the build"
+            yield self._row(work, f"{command} {path}", "perf report", f"{PERF_REPORT} {path}")
+        ours, theirs = (
+            f"{start} -o out.json.gz {path}" for start in ("profconv", "samply import --save-only")
+        )
+        yield self._row("the build to the Firefox format", ours, "samply import", theirs)
+
+    def jfr(self) -> Iterator[str]:
+        (self._folder / "Read.java").write_text(formats.READ_JFR)
+        subprocess.run(["javac", "Read.java"], cwd=self._folder, check=True)
+        yield self._read("JFR", "jfr", "RecordingFile", f"java -cp {quote(str(self._folder))} Read")
+
+    def v8(self) -> Iterator[str]:
+        self._input("cpuprofile", formats.cpu_profile)
+        script = """JSON.parse(fs.readFileSync(process.argv[1], "utf8"))"""
+        yield self._read("V8", "cpuprofile", "JSON.parse", f"node -e {quote(script)}")
+
+    def callgrind(self) -> Iterator[str]:
+        yield self._read("Callgrind", "callgrind", "callgrind_annotate", "callgrind_annotate")
+
+    def heaptrack(self) -> Iterator[str]:
+        yield self._read("heaptrack", "heaptrack.zst", "heaptrack_print", "heaptrack_print")
+
     def symbols(self) -> Iterator[str]:
         jvm = min(Path("/usr/lib/jvm").glob("java-17-*/lib/server/libjvm.so"))
         folder = self._input("addresses", partial(profiles.addresses, jvm, 100_000))
@@ -140,6 +166,11 @@ class Table:
         path = self._recording(name)
         ours, theirs = (f"{start} {quote(str(path))}" for start in (CONVERT[name], peer_command))
         return self._row(f"{TITLES[name]}, {size(path)}", ours, peer, theirs)
+
+    def _read(self, title: str, name: str, peer: str, peer_command: str) -> str:
+        path = self._input(name, formats.record)
+        ours, theirs = (f"{start} {quote(str(path))}" for start in ("profconv", peer_command))
+        return self._row(f"{title}, {size(path)}", ours, peer, theirs)
 
     def _row(self, work: str, ours: str, peer: str = "", theirs: str = "") -> str:
         if not theirs or not shutil.which(theirs.split()[0].strip("'")):

@@ -17,8 +17,8 @@ cp "$0"/index.cc "$0"/report.js .
 g++ -O2 -g -fno-omit-frame-pointer -fdebug-prefix-map="$PWD"=. index.cc -o index
 perf record -q -e cpu-clock -F 1999 -g --no-buildid-cache --no-bpf-event sh -c \
   './index > /dev/null; node --perf-basic-prof --interpreted-frames-native-stack < report.js'
-perf_to_profile -q perf.data | pbfilter --show-from='^main$|^JS:.report ' --hide='^Builtins_' |
-  pb2flame --title='index and report.js' > flame.html
+pb2flame -q perf.data --show-from='^main$|^JS:.report ' --hide='^Builtins_' --source \\
+  --title='index and report.js' > flame.html
 """
 
 
@@ -29,10 +29,14 @@ def main() -> None:
         subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, check=True)
         browser = Chromium()
         try:
-            browser.open(Path(folder, "flame.html"), "label=comm", size=(1120, 480))
-            # The deepest wide one, so that its tooltip covers little.
-            box = [b for b in browser.boxes() if b["kind"] == "inlined" and b["width"] > 70][-1]
-            browser.point(box["x"], box["y"])
+            browser.open(Path(folder, "flame.html"), "label=comm", size=(1280, 640))
+            # The costliest function that has source.
+            browser.evaluate("""[...document.querySelectorAll("#functions [data-name]")]
+              .map((button) => button.title).find((name) => {
+                page.change({function: name});
+                return document.querySelector(".hot .text")?.textContent;
+              })""")
+            browser.wait()
             (HERE.parent / "flame.png").write_bytes(browser.screenshot())
         finally:
             browser.close()

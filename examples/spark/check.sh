@@ -6,7 +6,7 @@
 source "$(dirname "$0")/../../tools/common.sh"
 
 use_group spark
-bazel build //cli:perf_to_profile //cli:pbfilter //cli:pbmerge
+bazel build //cli:profconv //cli:pbfilter //cli:pbmerge
 PATH=$PWD/bazel-bin/cli:$PATH
 job=$PWD/examples/spark/merge_recordings.py
 demo=$PWD/testdata/demo
@@ -15,18 +15,22 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 fail() { cat job.log && echo "FAILED: $*" && exit 1; }
 
-# Ten recordings make three levels. One is cut short, and one is no recording.
+# Ten recordings make three levels. One is cut short, one is no recording, and three are of other
+# formats.
 mkdir recordings profiles
 for n in {0..9}; do cp "$demo/perf.data" "recordings/node$n"; done
 truncate --size=-8000 recordings/node7
-echo "disk full" > recordings/node4
+echo "the disk is full" > recordings/node4
 cp "$demo/primes" primes
-converter=(perf_to_profile "--binary=$work/primes")
+for format in 1:folded 2:speedscope 8:otlp; do
+  profconv --binary=primes "$demo/perf.data" "--to=${format#*:}" -f -o "recordings/node${format%:*}"
+done
+converter=(profconv "--binary=$work/primes")
 
 for n in 0 1 2 3 5 6 7 8 9; do
   "${converter[@]}" --quiet "$work/recordings/node$n" | pbfilter "--label=node=node$n" > "profiles/$n"
 done
-pbmerge profiles/* > expected.pb.gz
+pbmerge --quiet profiles/* > expected.pb.gz
 
 # A local cluster starts its executors from SPARK_HOME.
 SPARK_HOME=$(find_spark_home.py)

@@ -38,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("output", type=Path, help="a new file on the driver")
-    parser.add_argument("--converter", type=shlex.split, default="perf_to_profile", help="command")
+    parser.add_argument("--converter", type=shlex.split, default="profconv", help="command")
     parser.add_argument("--label", default="node", help="the label that gets each file's name")
     parser.add_argument("--fan-in", type=int, default=32, help="profiles in each merge")
     args = parser.parse_args()

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "base/io/file.h"
 #include "base/io/run_program.h"
+#include "base/io/shared_library.h"
 #include "base/status.h"
 #include "symbolize/llvm/helper/wire.h"
 #include "symbolize/reasons.h"
@@ -36,8 +37,9 @@ absl::StatusOr<std::string> Ask(absl::string_view request) {
   const UniqueFd program(memfd_create("profconv-llvm", MFD_CLOEXEC));
   if (!program.valid()) return FileError(kName, errno);
   RETURN_IF_ERROR(WriteAll(program.get(), kName, {wire::kProgram, wire::kProgramSize}));
-  absl::StatusOr<std::string> reply =
-      RunProgram({absl::StrCat("/proc/self/fd/", program.get())}, request);
+  // It is in no folder, so it cannot find the libraries that came with this program.
+  absl::StatusOr<std::string> reply = RunProgram({absl::StrCat("/proc/self/fd/", program.get())},
+                                                 request, {"LD_LIBRARY_PATH=" + LibraryPath()});
   if (absl::IsNotFound(reply.status())) {
     return Because(kNoLlvm, absl::NotFoundError("it takes LLVM, which cannot be loaded"));
   }

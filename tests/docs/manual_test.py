@@ -1,7 +1,8 @@
-"""The cookbook's commands as they are written, and the manual's links."""
+"""The guide's commands as they are written, and the manual's links."""
 
 import re
 
+from tests.docs.recipes import RecipesTest
 from tests.support import e2e
 
 
@@ -10,18 +11,22 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-class ManualTest(e2e.TestCase):
+class ManualTest(RecipesTest):
     def test_every_recipe_of_the_cookbook_runs_and_shows_the_programs_functions(self):
-        self.require_perf()
-        self.compile("tests/docs/server.c", "server")
-        blocks = re.findall(r"(?s)```sh\n(.*?)```", e2e.data("docs/guide/cookbook.md").read_text())
-        self.assertGreater(len(blocks), 5)
-        for block in blocks:
-            # Virtual machines have no cycle counter, and perf's look at BPF programs is slow.
-            script = block.replace("perf record", "perf record --no-bpf-event -e cpu-clock:u")
-            with self.subTest(block):
-                shown = self.output(f"set -e\n{script}") or self.read("top.csv").decode()
-                self.assertIn("Remember" if "HEAPPROFILE" in block else "Parse", shown)
+        self.assert_cookbook_works(e2e.data("docs/guide/cookbook.md").read_text())
+
+    def test_the_tutorial_leads_to_the_line_and_the_gate(self):
+        self.write("examples/tutorial/words.c", e2e.data("examples/tutorial/words.c").read_text())
+        shown = "".join(
+            text for _, text in self.run_page(e2e.data("docs/guide/tutorial.md").read_text())
+        )
+        self.assertRegex(shown, r"(?s)CountWords.*i < strlen\(text\).*exit status 3")
+
+    def test_the_table_of_formats_has_every_reader_and_writer(self):
+        listed = re.findall(r"(?m)^ +([\w-]+) ", self.output("profconv --formats"))
+        table = re.findall(r"`([\w-]+)`", e2e.data("docs/formats/README.md").read_text())
+        self.assertGreater(len(listed), 20)
+        self.assertEqual(set(listed) - set(table), set())
 
     def test_links_between_pages_lead_somewhere(self):
         readme = e2e.data("README.md")

@@ -1,4 +1,4 @@
-// The cookbook's program: it spends its time in Parse, and holds what Remember allocates.
+// The cookbook's program: it spends its time in Parse, and leaks what Remember allocates.
 
 #include <stdlib.h>
 #include <time.h>
@@ -13,9 +13,7 @@ __attribute__((noinline)) unsigned Parse(unsigned state) {
 }
 
 int main(void) {
-  Remember();
-  free(kept);
-  Remember();
+  for (int i = 0; i < 4; ++i) Remember();
   volatile unsigned state = 1;
   while (clock() < CLOCKS_PER_SEC / 2) state = Parse(state);
   return 0;

@@ -1,4 +1,4 @@
-"""examples/embed, built in both of the manual's ways. For tests/support/run_outside_bazel.py."""
+"""examples/embed, built in the manual's ways. For tests/support/run_outside_bazel.py."""
 
 import os
 import re
@@ -42,6 +42,16 @@ class ExampleTest(e2e.TestCase):
         self.assert_converts("./embed")
         convert = ".local/bin/perf_to_profile --binary=testdata/demo/primes testdata/demo/perf.data"
         self.check(f"{convert} | cmp - out.pb.gz")
+
+        self.check(
+            "cmake -S examples/embed -B made -DCMAKE_PREFIX_PATH=~/.local && cmake --build made"
+        )
+        self.assert_converts("made/embed")
+
+        for release in e2e.data("testdata/release").glob("*.tar.gz"):
+            self.check(f"tar -xf {e2e.quote(release)} -C examples/embed ./embed.cc && rm embed")
+            self.check("set -e\n" + manual_block("sh"))
+            self.assert_converts("./embed")
 
         self.env["PKG_CONFIG_PATH"] = ".local/lib/pkgconfig"
         version = self.output(".local/bin/pbtop --version").split()[-1]

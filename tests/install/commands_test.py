@@ -29,9 +29,11 @@ class CommandsTest(e2e.TestCase):
         self.assertEqual({files[path] for path in files.keys() - programs}, {"-rw-r--r--"})
         wanted = {f"share/man/man1/{name}.1{man_suffix}" for name in FILTERS} | {
             "include/profconv/base/input.h",
+            "lib/cmake/profconv/profconv-config.cmake",
+            "share/zsh/vendor-completions/_pbtop",
             "lib/libprofconv.a",
             "lib/pkgconfig/profconv.pc",
-            "share/doc/profconv/docs/install.md",
+            "share/doc/profconv/docs/guide/install.md",
         }
         self.assertEqual(wanted - files.keys(), set())
         self.assertEqual(self.output(f"find {e2e.quote(prefix)} -type d ! -perm 755"), "")
@@ -40,6 +42,19 @@ class CommandsTest(e2e.TestCase):
         self.assertNotRegex(self.output(f"readelf -d {folder}/*"), "bazel|ORIGIN")
         convert = f"env -i {folder}/perf_to_profile --binary=demo/primes demo/perf.data"
         self.assertIn("HasDivisor", self.output(f"{convert} | env -i {folder}/pb2flame"))
+
+    def assert_self_contained(self, tarball: str) -> None:
+        """The loader says which libraries each process, LLVM's too, starts."""
+        self.check(f"mkdir 'any where' && tar -xf {tarball} -C 'any where' --strip-components=1")
+        command = "'any where/bin/pbtop' --symbolizer=llvm --binary=demo/primes"
+        traced = f"xz -c demo/perf.data | LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded {command}"
+        self.assertIn("HasDivisor", self.output(traced))
+        started = re.findall(r"calling init: (.*)/(lib[\w+]+)", self.output("cat loaded.*"))
+        own = {name for folder, name in started if "any where" in folder}
+        self.assertLessEqual({"libLLVM", "libarchive"}, own)
+        self.assertLessEqual(
+            {name for _, name in started} - own, {"libc", "libm", "libgcc_s", "libstdc++"}
+        )
 
     def test_installs_upgrades_and_uninstalls(self) -> None:
         self.check(f"umask 077 && {INSTALL} --prefix='my tools/local'")
@@ -67,7 +82,8 @@ class CommandsTest(e2e.TestCase):
             self.assertIn("Usage:", done.stderr)
 
     def test_packages_with_the_right_dependencies(self) -> None:
-        package = self.output(f"{PACKAGE} --out=dist").strip()
+        package, tarball = self.output(f"{PACKAGE} --out=dist").split()
+        self.assert_self_contained(tarball)
         self.check(f"dpkg -x {package} root && dpkg -e {package} control")
         self.assert_installed("root/usr", man_suffix=".gz")
         self.check("cd root && md5sum --check --quiet ../control/md5sums")
@@ -81,6 +97,7 @@ class CommandsTest(e2e.TestCase):
         provided = self.shell(f"dpkg -L {' '.join(depends)}").text
         needed = re.findall(r"NEEDED.*\[(.*)\]", self.output("readelf -d root/usr/bin/*"))
         self.assertIn("libc.so.6", needed)
-        for library in {*needed, "libcurl.so.4"}:
+        for library in {*needed, "libcurl.so.4", "libarchive.so.13", "libLLVM.so.19.1"}:
             self.assertIn(f"/{library}\n", provided)
+        self.assertIn(b"Apache", self.read("root/usr/share/doc/profconv/licences/libabsl-dev"))
         self.assertIn("libabsl-dev", self.output(f"dpkg -f {package} Suggests"))

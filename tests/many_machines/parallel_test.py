@@ -41,14 +41,14 @@ class ParallelTest(e2e.TestCase):
     def test_bad_hosts_are_reported_and_retried(self) -> None:
         self.write("hosts.txt", "web1\ndown\nfull\nweb2\n")
         self.write("hosts/web1/perf.data", self.recording)
-        self.write("hosts/web2/perf.data", self.recording)
+        self.write("hosts/web2/perf.data", self.check("profconv --to=otlp", self.recording).stdout)
         self.write("hosts/full/perf.data", "")
         one = self.profile("perf_to_profile hosts/web1/perf.data").total()
 
         done = self.shell(self.convert)
         self.assertEqual(done.status, 2, done.stderr)
         self.assertRegex(done.stderr, r"(?m)^down\tssh: no route")
-        self.assertRegex(done.stderr, r"(?m)^full\tperf_to_profile: .*perf.data")
+        self.assertRegex(done.stderr, r"(?m)^full\tprofconv: .*perf.data")
         self.assertRegex(self.output(self.merge), "(?s)web1.*web2")
         self.assertEqual(self.totals(), {"web1": one, "web2": one})
 

@@ -39,6 +39,9 @@ class Page {
     this.strip = new Strip(this.profile, (range) => this.change({time: range?.join("-") ?? ""}));
     this.listen();
     this.showAddress();
+    // While the user looks, so that choosing another type is quick.
+    for (const type of this.profile.about.types.slice(0, 6))
+      setTimeout(() => this.profile.valuesOf(type), 300);
   }
 
   /**

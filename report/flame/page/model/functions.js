@@ -20,10 +20,11 @@ export class Functions {
     const sides = (this.sides = new Uint8Array(names.length));
     for (let entry = 0; entry < nodeOf.length; entry++) {
       const plus = after[entry + 1] - after[entry];
-      const net = plus - (before[entry + 1] - before[entry]);
+      const minus = before[entry + 1] - before[entry];
+      const net = plus - minus;
       sums[nodeOf[entry]] += net;
       self[name[nodeOf[entry]]] += net;
-      sidesOfNode[nodeOf[entry]] |= plus === 0 ? 1 : 2;
+      sidesOfNode[nodeOf[entry]] |= (minus === 0 ? 0 : 1) | (plus === 0 ? 0 : 2);
     }
     for (let node = nodes.count - 1; node > 0; node--) {
       if (sidesOfNode[node] === 0) continue;

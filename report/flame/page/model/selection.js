@@ -10,62 +10,62 @@
  * @property {number} only A group, or -1 for all.
  */
 
-// Each long loop is a function of its own, which a browser compiles sooner.
-
-/**
- * With -1 for the cells that are left out.
- * @param {Profile["cells"]} cells @param {Float64Array} values @param {Int32Array} ofTrack
- * @param {Choice["range"]} range
- */
-function groupsOfCells({count, track, bucket}, values, ofTrack, range) {
-  const [from, to] = range ?? [0, 1 << 16];
-  const groups = new Int32Array(count);
-  for (let cell = 0; cell < count; cell++) {
-    const isIn = values[cell] !== 0 && bucket[cell] >= from && bucket[cell] < to;
-    groups[cell] = isIn ? ofTrack[track[cell]] : -1;
-  }
-  return groups;
-}
-
 /** @template {Int32Array | Float64Array} T @param {T} numbers */
 function accumulate(numbers) {
   for (let i = 1; i < numbers.length; i++) numbers[i] += numbers[i - 1];
   return numbers;
 }
 
-/** @param {Int32Array} groups @param {number} count */
-function startsOf(groups, count) {
-  const sizes = new Int32Array(count + 1);
-  for (let cell = 0; cell < groups.length; cell++) sizes[groups[cell] + 1]++;
-  sizes[0] = 0;
-  return accumulate(sizes);
+/**
+ * Sums the selected cells of each node and group, in the order of the nodes.
+ * @param {Profile} profile @param {Choice} choice @param {Int32Array} groupOf @param {number} groups
+ */
+function sumCells(profile, {type, range}, groupOf, groups) {
+  const {count: cellCount, node: nodeOf, track, bucket} = profile.cells;
+  const [values, {isBase}, {isDifference}] = [
+    profile.valuesOf(type),
+    profile.tracks,
+    profile.about,
+  ];
+  const [from, to] = range ?? [0, 1 << 16];
+  const most = Math.min(cellCount, profile.nodes.count * groups) + 1;
+  const [node, group] = [new Int32Array(most), new Int32Array(most)];
+  const [after, before] = [new Float64Array(most), new Float64Array(most)];
+  const latest = new Int32Array(groups); // Sum 0 is of the root, which has no cell.
+  let count = 0;
+  for (let cell = 0; cell < cellCount; cell++) {
+    const value = values[cell];
+    const its = groupOf[track[cell]];
+    if (value === 0 || its < 0 || bucket[cell] < from || bucket[cell] >= to) continue;
+    if (node[latest[its]] !== nodeOf[cell]) {
+      latest[its] = ++count;
+      node[count] = nodeOf[cell];
+      group[count] = its;
+    }
+    if (isDifference ? isBase[track[cell]] : value < 0) before[latest[its]] -= value;
+    else after[latest[its]] += value;
+  }
+  return {count, node, group, after, before};
 }
 
-/**
- * @param {Profile} profile @param {Float64Array} values @param {Int32Array} groups
- * @param {Int32Array} starts
- */
-function entriesOf(
-  {cells: {node: nodeOf, track}, tracks: {isBase}, about: {isDifference}},
-  values,
-  groups,
-  starts,
-) {
-  const count = starts[starts.length - 1];
-  const next = starts.slice();
+/** @param {ReturnType<typeof sumCells>} sums @param {number} groups */
+function sortByGroup(sums, groups) {
+  const {count, group} = sums;
+  const starts = new Int32Array(groups + 1);
+  for (let i = 1; i <= count; i++) starts[group[i] + 1]++;
+  const next = accumulate(starts).slice();
   const [node, after, before] = [
     new Int32Array(count),
     new Float64Array(count + 1),
     new Float64Array(count + 1),
   ];
-  for (let cell = 0; cell < groups.length; cell++) {
-    if (groups[cell] < 0) continue;
-    const entry = next[groups[cell]]++;
-    node[entry] = nodeOf[cell];
-    if (isDifference ? isBase[track[cell]] : values[cell] < 0) before[entry + 1] = -values[cell];
-    else after[entry + 1] = values[cell];
+  for (let i = 1; i <= count; i++) {
+    const entry = next[group[i]]++;
+    node[entry] = sums.node[i];
+    after[entry + 1] = sums.after[i];
+    before[entry + 1] = sums.before[i];
   }
-  return {node, after, before};
+  return {starts, node, after, before};
 }
 
 export class Selection {
@@ -77,12 +77,13 @@ export class Selection {
     this.choice = choice;
     this.type = choice.type;
     this.isGrouped = choice.groups !== null && choice.only < 0;
-    // An entry is a cell that is selected. They are sorted by group, and then by node.
-    const values = profile.valuesOf(choice.type);
-    const groupCount = this.isGrouped ? (choice.groups?.names.length ?? 1) : 1;
-    const groupOf = groupsOfCells(profile.cells, values, this.groupOfTracks(), choice.range);
-    this.groupStarts = startsOf(groupOf, groupCount);
-    const {node, after, before} = entriesOf(profile, values, groupOf, this.groupStarts);
+    // An entry is one node's part in one group. They are sorted by group, and then by node.
+    const groups = this.isGrouped ? (choice.groups?.names.length ?? 1) : 1;
+    const {starts, node, after, before} = sortByGroup(
+      sumCells(profile, choice, this.groupOfTracks(), groups),
+      groups,
+    );
+    this.groupStarts = starts;
     this.node = node;
     // Running sums: entry i has after[i + 1] - after[i].
     this.after = accumulate(after);

@@ -22,16 +22,13 @@ function lanesOf(selection) {
   } = selection.profile;
   const values = selection.profile.valuesOf(selection.type);
   const groupOf = selection.groupOfTracks();
-  /** @param {(thread: number, bucket: number, size: number) => void} visit */
-  const forEachCell = (visit) => {
-    for (let cell = 0; cell < cells.count; cell++) {
-      const track = cells.track[cell];
-      if (groupOf[track] < 0 || cells.bucket[cell] === bucketCount) continue;
-      visit(tracks.thread[track], cells.bucket[cell], Math.abs(values[cell]));
-    }
-  };
+  const {count, track, bucket} = cells;
+  const byTrack = new Float64Array(groupOf.length);
+  for (let cell = 0; cell < count; cell++) {
+    if (bucket[cell] < bucketCount) byTrack[track[cell]] += Math.abs(values[cell]);
+  }
   const sums = new Float64Array(threads.length);
-  forEachCell((thread, _, size) => (sums[thread] += size));
+  byTrack.forEach((sum, at) => (sums[tracks.thread[at]] += groupOf[at] < 0 ? 0 : sum));
   const busy = [...sums.keys()]
     .filter((thread) => sums[thread] > 0)
     .sort((a, b) => sums[b] - sums[a]);
@@ -41,12 +38,24 @@ function lanesOf(selection) {
   );
   if (named !== busy)
     names.push(`${(busy.length - named.length).toLocaleString("en-US")} more threads`);
-  const lanes = names.map((name) => ({name, sums: new Float64Array(bucketCount)}));
-  const laneOf = new Int32Array(threads.length).fill(lanes.length - 1);
-  named.forEach((thread, lane) => (laneOf[thread] = lane));
-  if (lanes.length > 0)
-    forEachCell((thread, bucket, size) => (lanes[laneOf[thread]].sums[bucket] += size));
-  return lanes;
+  // One more lane takes what is left out, and one more bucket what has no time.
+  const row = bucketCount + 1;
+  const starts = tracks.thread.map(
+    (thread, at) =>
+      row *
+      (groupOf[at] < 0
+        ? names.length
+        : named.includes(thread)
+          ? named.indexOf(thread)
+          : named.length),
+  );
+  const grid = new Float64Array(row * (names.length + 1));
+  for (let cell = 0; cell < count; cell++)
+    grid[starts[track[cell]] + bucket[cell]] += Math.abs(values[cell]);
+  return names.map((name, lane) => ({
+    name,
+    sums: grid.subarray(row * lane, row * lane + bucketCount),
+  }));
 }
 
 export class Strip {
