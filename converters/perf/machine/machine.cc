@@ -334,7 +334,8 @@ void Machine::MapInProcess(Mmap mmap, uint32_t pid, bool is_code) {
     if (process.jit == nullptr) process.jit = placements_.OfJit(pid, process.born);
     placement = process.jit;
     const Region* there = process.space.Find(mmap.start);
-    if (there == nullptr || there->placement->image->kind != Image::Kind::kJit)
+    if (there == nullptr || there->placement == nullptr ||
+        there->placement->image->kind != Image::Kind::kJit)
       placements_.NoteOwnMemory(*placement->image);
   } else if (IsJitDumpPath(mmap.name)) {
     if (process.jit == nullptr) process.jit = placements_.OfJit(pid, process.born);
