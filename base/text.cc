@@ -29,6 +29,16 @@ std::string ToValidUtf8(absl::string_view text) {
   return valid;
 }
 
+std::string FromUtf16(const std::u16string& units) {
+  std::string text;
+  try {
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  } catch (const utf8::exception&) {
+    text += "\ufffd";
+  }
+  return text;
+}
+
 std::string Printable(absl::string_view text) {
   const std::string valid = ToValidUtf8(text);
   std::string printable;

@@ -15,6 +15,9 @@ bool IsValidUtf8(absl::string_view text);
 // Replaces what is not a valid character by U+FFFD.
 std::string ToValidUtf8(absl::string_view text);
 
+// If half of a surrogate pair is alone, that and the rest become U+FFFD.
+std::string FromUtf16(const std::u16string& units);
+
 // Text from an input, made safe for one line of a terminal: control characters become \xNN, and
 // those that change the direction of writing \uNNNN.
 std::string Printable(absl::string_view text);

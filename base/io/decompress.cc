@@ -52,6 +52,11 @@ class Inflater : public Decompressor {
     in_header_ = result == ISAL_END_INPUT;
     is_damaged_ =
         !in_header_ && (result != ISAL_DECOMP_OK || isal_inflate(&state_) != ISAL_DECOMP_OK);
+    // After some errors ISA-L has stepped back past the start of what it was given.
+    if (state_.avail_in > packed.size() || state_.avail_out > room.size()) {
+      is_damaged_ = true;
+      return 0;
+    }
     packed.remove_prefix(Clamped(packed.size()) - state_.avail_in);
     return Clamped(room.size()) - state_.avail_out;
   }

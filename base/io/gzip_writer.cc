@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/io/decompress.h"
 #include "base/status.h"
 
@@ -93,7 +94,7 @@ absl::Status GzipWriter::Write(absl::string_view bytes) {
   constexpr size_t kPieceSize = size_t{256} << 10;
   while (pending_.size() + bytes.size() >= kPieceSize) {
     const size_t taken = kPieceSize - pending_.size();
-    pending_.append(bytes.data(), taken);
+    absl::StrAppend(&pending_, bytes.substr(0, taken));
     bytes.remove_prefix(taken);
     RETURN_IF_ERROR(Flush());
   }

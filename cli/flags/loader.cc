@@ -52,7 +52,7 @@ absl::StatusOr<Profile> Loader::LoadPath(const std::string& path, Diagnostics& d
   if (input.is_pipe()) OutlastOneInterrupt();
   ASSIGN_OR_RETURN(const Reader* reader, ChooseReader(input, options_));
   if (const std::string flag = FlagNotFor(filter_.flags(), *reader); !flag.empty()) {
-    const absl::Status misfit =
+    absl::Status misfit =
         BadInput(input.name(), "is ", reader->what, ", to which ", flag, " does not apply");
     if (is_alone) return misfit;
     diagnostics.Warning(misfit.message());

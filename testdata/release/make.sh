@@ -18,8 +18,8 @@ PATH=$work/bazel-bin/cli:$PATH
 
 mkdir -p kept/{help,profiles}
 cp "$(find docs -name cookbook.md)" examples/embed/embed.cc kept
-for filter in $(find bazel-bin/cli/ -maxdepth 1 -type f -executable ! -name '*.*' -printf '%f\n'); do
-  "$filter" --help > "kept/help/$filter"
+for filter in bazel-bin/cli/*; do
+  [[ ! -f $filter || ${filter##*/} == *[.-]* ]] || "$filter" --help > "kept/help/${filter##*/}"
 done
 
 cp testdata/demo/{primes,perf.data} kept/profiles

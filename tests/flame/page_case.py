@@ -86,7 +86,8 @@ class PageCase(e2e.TestCase):
         red, green, blue = self.browser.evaluate(f"""(() => {{
           const {{left, top}} = page.graph.canvas.getBoundingClientRect();
           const context = page.graph.canvas.getContext("2d");
-          return [...context.getImageData({box["x"]} - left, {box["y"]} - 8 - top, 1, 1).data.slice(0, 3)];
+          const {{data}} = context.getImageData({box["x"]} - left, {box["y"]} - 8 - top, 1, 1);
+          return [...data.slice(0, 3)];
         }})()""")
         if max(red, green, blue) - min(red, green, blue) < 20:
             return "grey"

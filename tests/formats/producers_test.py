@@ -26,7 +26,8 @@ class ProducersTest(e2e.TestCase):
         self.require("java", "jfr")
         source = e2e.quote(e2e.data("tests/formats/Shop.java"))
         self.check(
-            f"javac -d . {source} && java -XX:StartFlightRecording=filename=a.jfr,settings=profile Shop"
+            f"javac -d . {source} && "
+            "java -XX:StartFlightRecording=filename=a.jfr,settings=profile Shop"
         )
         text = self.output("jfr print --json --events jdk.ExecutionSample a.jfr")
         traces = [

@@ -1,6 +1,7 @@
 """Lines and inlined frames, for every byte of code, beside those of llvm-symbolizer."""
 
 import random
+import re
 from pathlib import Path
 
 from tests.support import e2e
@@ -207,6 +208,20 @@ class StorageTest(ShapesTest):
 
 
 class DamageTest(ShapesTest):
+    def test_damage_anywhere_in_a_compressed_section(self) -> None:
+        image = self.build_shapes("-gz")
+        whole, code = self.read("shapes"), image.code(stride=64)
+        row = re.search(r"\.debug_info +\w+ +\w+ (\w+) (\w+)", self.output("readelf -WS shapes"))
+        start, size = (int(word, 16) for word in row.groups())
+        profile = image.profile(code)
+        for at in range(start + 24, start + size, 2):
+            path = self.write(
+                f"damaged-{at}", whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]
+            )
+            profile.samples += image.profile(code, file=str(path)).samples
+        self.save(profile)
+        self.assertEqual(self.symbolize()[0].total(), profile.total())
+
     def test_damage_costs_only_that_binary_its_names(self) -> None:
         good = self.build("chain.c", "chain")
         profile = good.profile([good.functions()["main"][0]])

@@ -80,7 +80,8 @@ class ForeignTest(SymbolTest):
     def elf(self, target):
         self.compile_for(target)
         self.check(
-            "ld.lld-19 --build-id --image-base=0x400000 -z separate-code -Ttext=0x401000 -e start bare.o -o shop"
+            "ld.lld-19 --build-id --image-base=0x400000 -z separate-code -Ttext=0x401000 "
+            "-e start bare.o -o shop"
         )
         return re.search(r"Build ID: (\w+)", self.output("readelf -n shop"))[1]
 
@@ -92,6 +93,8 @@ class ForeignTest(SymbolTest):
         self.assertIn(INLINED, self.found("shop", build_id, "--debug-dir=symbols", 0x400000))
 
     def test_a_damaged_file_costs_only_its_names(self):
+        # LLVM's process may crash. A report in the filter's own still fails its command.
+        self.env["ASAN_OPTIONS"] = ""
         dsym = "shop.dSYM/Contents/Resources/DWARF/shop"
         guid, uuid = self.pe(), self.mach_o("shop")
         chance = random.Random(1)

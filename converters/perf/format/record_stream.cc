@@ -222,7 +222,8 @@ bool RecordStream::NextDecompressed(Record& record) {
 void RecordStream::SkipPayload(std::string* copy) {
   while (true) {
     const size_t size = std::min<uint64_t>(payload_, window_.size());
-    if (copy != nullptr && copy->size() < kMaxTracingData) copy->append(window_.data(), size);
+    if (copy != nullptr && copy->size() < kMaxTracingData)
+      absl::StrAppend(copy, window_.substr(0, size));
     Advance(size);
     payload_ -= size;
     if (payload_ == 0) return;
