@@ -17,7 +17,7 @@ _RECIPES = {
     "dwarf": ("--call-graph dwarf -F 2500 -m 2048", 12, "./service-bare & ./service-bare"),
 }
 _PROGRAMS = {"service": "-fno-omit-frame-pointer", "service-bare": "-fomit-frame-pointer"}
-_SAMPLE, _FINISHED_ROUND = 9, 68
+_EXIT, _THROTTLE, _SAMPLE, _FINISHED_ROUND = 4, 5, 9, 68
 _IP_AND_TID, _TIME, _IDENTIFIER = 3, 4, 1 << 16
 
 
@@ -38,7 +38,7 @@ def record(name: str, folder: Path, output: Path) -> None:
 
 def lengthen(recording: Path, times: int, output: Path) -> None:
     """Writes the recording as if its samples had come `times` times, one span after the other."""
-    data = recording.read_bytes()
+    data = bytearray(recording.read_bytes())
     attrs_at, _, data_at, data_size = struct.unpack_from("=4Q", data, 24)
     (fields,) = struct.unpack_from("=Q", data, attrs_at + 24)
     if not fields & _TIME:
@@ -49,6 +49,8 @@ def lengthen(recording: Path, times: int, output: Path) -> None:
     at, end = data_at, data_at + data_size
     while at < end:
         kind, _, size = struct.unpack_from("=IHH", data, at)
+        if kind == _EXIT:  # Its process will have more samples.
+            struct.pack_into("=I", data, at, _THROTTLE)
         if kind == _SAMPLE:
             time_words.append(len(words) + time_word)
         if kind in (_SAMPLE, _FINISHED_ROUND):

@@ -29,7 +29,7 @@ def main() -> None:
         subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, check=True)
         browser = Chromium()
         try:
-            browser.open(Path(folder, "flame.html"), "label=comm", size=(1280, 640))
+            browser.open(Path(folder, "flame.html"), "label=comm", size=(1560, 820))
             # The costliest function that has source.
             browser.evaluate("""[...document.querySelectorAll("#functions [data-name]")]
               .map((button) => button.title).find((name) => {

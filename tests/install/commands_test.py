@@ -49,7 +49,9 @@ class CommandsTest(e2e.TestCase):
         command = "'any where/bin/pbtop' --symbolizer=llvm --binary=demo/primes"
         traced = f"xz -c demo/perf.data | LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded {command}"
         self.assertIn("HasDivisor", self.output(traced))
-        started = re.findall(r"calling init: (.*)/(lib[\w+]+)", self.output("cat loaded.*"))
+        started = re.findall(
+            r"calling init: (.*)/(lib[\w+]+)[\w-]*\.so", self.output("cat loaded.*")
+        )
         own = {name for folder, name in started if "any where" in folder}
         self.assertLessEqual({"libLLVM", "libarchive"}, own)
         self.assertLessEqual(
