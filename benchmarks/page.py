@@ -1,4 +1,5 @@
-"""Times a flame page in Chromium: opening it, and each action until its first frame is drawn.
+"""Times a flame page in Chromium: opening it, and each action until the graph answers and
+until all is drawn.
 
 From the repository's root: python3 -m benchmarks.page PAGE.html
 """
@@ -31,9 +32,11 @@ _TIMED = """(async () => {
   start();
   ACTION;
   await drawn();
-  return performance.now() - began;
+  const first = performance.now() - began;
+  while (document.querySelector("[aria-busy=true]")) await drawn();
+  return [first, performance.now() - began];
 })()"""
-RUNS = 3
+RUNS = 5
 
 
 def main() -> None:
@@ -49,7 +52,8 @@ def main() -> None:
                 openings.append(1000 * (time.monotonic() - began))
                 time.sleep(1)  # As a reader would.
                 times.append(browser.evaluate(_TIMED.replace("ACTION", action)))
-            print(f"{name:20} {statistics.median(times):5.0f} ms")
+            first, whole = map(statistics.median, zip(*times, strict=True))
+            print(f"{name:20} {first:5.0f} ms {whole:5.0f} ms")
         print(f"{'open':20} {statistics.median(openings):5.0f} ms")
     finally:
         browser.close()

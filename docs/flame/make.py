@@ -34,6 +34,7 @@ def main() -> None:
             browser.evaluate("""[...document.querySelectorAll("#functions [data-name]")]
               .map((button) => button.title).find((name) => {
                 page.change({function: name});
+                page.showPanels();
                 return document.querySelector(".hot .text")?.textContent;
               })""")
             browser.wait()

@@ -111,19 +111,28 @@ class Page {
   }
 
   show() {
-    const {state, graph} = this;
+    const {graph} = this;
     const scene = this.makeScene();
-    const {tree, functions, search} = scene;
-    const chosen = state.function ? this.profile.names.indexOf(state.function) : -1;
-    if (tree !== graph.scene.tree) this.cursor.chosen = null;
+    if (scene.tree !== graph.scene.tree) this.cursor.chosen = null;
     graph.show(scene);
     this.keep("revealed", [scene.zoomed], () => graph.reveal(scene.zoomed.depth));
+    showToolbar(scene, this.state);
+    // The graph answers first, and the rest one frame later.
+    byId("side").setAttribute("aria-busy", "true");
+    requestAnimationFrame(() => requestAnimationFrame(() => this.showPanels()));
+  }
+
+  showPanels() {
+    const {state} = this;
+    const {scene} = this.graph;
+    const {tree, functions, search} = scene;
+    const chosen = state.function ? this.profile.names.indexOf(state.function) : -1;
     this.keep("values", [state.type, state.label, state.value], () => showValues(tree.selection));
     this.keep("strip", [tree.selection, scene.palette], () => this.strip.show(scene));
     this.keep("table", [functions, search, state.sort], () => showTable(scene, state.sort));
     markChosen(chosen);
     this.keep("details", [functions, chosen], () => showDetails(scene, chosen));
-    showToolbar(scene, state);
+    byId("side").setAttribute("aria-busy", "false");
   }
 
   showAddress() {

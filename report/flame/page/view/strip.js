@@ -133,11 +133,17 @@ export class Strip {
     if (direction < -1 || event.altKey || event.metaKey) return;
     event.preventDefault();
     const step = Math.ceil(count / 50);
-    if (!this.range) return this.onRange(direction > 0 ? [0, step] : [count - step, count]);
+    if (!this.range) return this.choose(direction > 0 ? [0, step] : [count - step, count]);
     const [from, to] = this.range;
     const moved = Math.max(-from, Math.min(count - to, direction * step));
     const end = Math.max(from + 1, Math.min(count, to + direction * step));
-    this.onRange(event.shiftKey ? [from, end] : [from + moved, to + moved]);
+    this.choose(event.shiftKey ? [from, end] : [from + moved, to + moved]);
+  }
+
+  /** @param {Range} range */
+  choose(range) {
+    this.range = range;
+    this.onRange(range);
   }
 
   describeRange() {
