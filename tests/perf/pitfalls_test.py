@@ -1,5 +1,9 @@
 """Recordings that invite a wrong name or number, each with the right one."""
 
+import os
+import platform
+from pathlib import Path
+
 from tests.perf import perf_data as pd
 from tests.perf.jitdump import JitDump
 from tests.perf.perf_data import Event, Recording
@@ -112,3 +116,39 @@ class PitfallsTest(WrittenTest):
         self.assertEqual(
             self.convert(r).by_label("state", "off_cpu"), {"blocked": 300, "preempted": 50}
         )
+
+    def test_fields_after_simd_registers(self):
+        r = started(Recording([Event(fields=f"{pd.USUAL} regs_user weight", registers=1)]))
+        general, two_vectors_and_a_predicate = [2 | 4, 9], [2, 2, 1, 1, 7, 7, 7, 7, 7]
+        r.sample(1, 10, [APP], regs_user=r.words(*general, *two_vectors_and_a_predicate), weight=33)
+        self.assertEqual(
+            self.convert(r, "--labels=cache_latency").by_label("cache_latency"), {33: 1000}
+        )
+
+    def test_off_cpu_samples_with_pid_and_tid_in_either_order(self):
+        for ids in (10, 11), (11, 10):
+            event = Event(
+                "offcpu-time", config=10, fields="identifier ip tid time period raw", period=1
+            )
+            r = started(Recording([event]))
+            r.fork(1, 10, 10, tid=11)
+            raw = r.pack("III", 52, *ids) + r.words(900, 2, pd.IN_USER, APP + 2, 0) + bytes(4)
+            r.sample(5, 0, [APP + 2], raw=raw)
+            profile = self.convert(r, "--labels=pid,tid")
+            self.assertEqual(
+                (profile.by_label("pid"), profile.by_label("tid")), ({10: 900}, {11: 900})
+            )
+
+    def test_a_map_that_is_older_than_its_process_is_not_used(self):
+        pid = int(self.output("echo $$"))  # It has ended, so no other process has this map.
+        stale = Path(f"/tmp/perf-{pid}.map")
+        stale.write_text(f"{CODE:x} 10 earlier\n")
+        self.addCleanup(stale.unlink)
+        r = started()
+        r.features[3] = r.text(platform.node())
+        r.fork(10**9, pid, 10)
+        r.mmap(10**9 + 1, pid, CODE, 0x1000, "//anon")
+        r.sample(3 * 10**9, pid, [CODE + 1])
+        self.assertEqual(self.named(r), {"earlier": 1})
+        os.utime(stale, (10**9, 10**9))
+        self.assertEqual(self.named(r), {f"{CODE + 1:#x}": 1})

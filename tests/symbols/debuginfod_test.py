@@ -60,6 +60,14 @@ class DebuginfodTest(ChainTest):
         self.env["DEBUGINFOD_URLS"] = f"{self.env.get('DEBUGINFOD_URLS', '')} {server.url}/"
         return server
 
+    def test_the_cache_is_private_and_the_settings_may_have_remarks(self) -> None:
+        self.serve()
+        self.env["DEBUGINFOD_URLS"] = f"ima:ignore {self.env['DEBUGINFOD_URLS']}"
+        self.env["DEBUGINFOD_HEADERS_FILE"] = str(self.write("headers", "# Ours\n\nX-Team: a\n"))
+        self.assert_named()
+        modes = [path.stat().st_mode & 0o777 for path in (self.cached, *self.cached.parents[:2])]
+        self.assertEqual(modes, [0o400, 0o700, 0o700])
+
     def test_a_download_goes_into_the_standard_cache(self) -> None:
         server = self.serve()
         self.assert_named()

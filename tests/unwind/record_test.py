@@ -95,6 +95,20 @@ class RecordTest(e2e.TestCase):
         self.assert_stacks(profile, "getrandom", rf"{MAIN};in_kernel;getrandom;\S+")
         self.assert_perf_agrees()
 
+    def test_a_32_bit_program(self) -> None:
+        self.write(
+            "small.c",
+            """
+            volatile int v;
+            __attribute__((noinline)) void leaf(void) { for (int i = 0; i < 200000000; i++) v++; }
+            __attribute__((noinline)) void middle(void) { leaf(); v++; }
+            int main(void) { middle(); return 0; }""",
+        )
+        self.compile("small.c", "small", "-m32 -O2 -fomit-frame-pointer")
+        self.perf_record(f"{self.dwarf} ./small")
+        hottest, _ = self.convert()[0].stacks().most_common(1)[0]
+        self.assertRegex(hottest, "^_start;.*;main;middle;leaf$")
+
     def test_a_thread(self) -> None:
         self.record("thread")
         self.assert_stacks(self.convert()[0], "spin", r"\S+;start_thread;thread;repeat;spin")
