@@ -22,7 +22,7 @@ class Inflater : public Decompressor {
       if (is_whole()) {
         // As in gzip itself, whatever follows the last member is padding.
         in_padding_ = in_padding_ || !is_gzip_ || (!packed.empty() && packed.front() != '\x1f');
-        if (in_padding_) packed = {};
+        if (in_padding_) packed.remove_prefix(packed.size());
         if (packed.empty()) return 0;
         StartMember();
       }

@@ -214,13 +214,22 @@ class DamageTest(ShapesTest):
         row = re.search(r"\.debug_info +\w+ +\w+ (\w+) (\w+)", self.output("readelf -WS shapes"))
         start, size = (int(word, 16) for word in row.groups())
         profile = image.profile(code)
-        for at in range(start + 24, start + size, 2):
+        for at in [*range(start, start + 24), *range(start + 24, start + size, 2)]:
             path = self.write(
                 f"damaged-{at}", whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]
             )
             profile.samples += image.profile(code, file=str(path)).samples
         self.save(profile)
         self.assertEqual(self.symbolize()[0].total(), profile.total())
+
+    def test_a_compressed_section_that_is_shorter_than_it_says(self) -> None:
+        image = self.build_shapes("-gz")
+        data = bytearray(self.read("shapes"))
+        row = re.search(r"\.debug_info +\w+ +\w+ (\w+)", self.output("readelf -WS shapes"))
+        data[int(row.group(1), 16) + 10] += 1  # The size in Elf64_Chdr grows by 65,536.
+        self.write("shapes", bytes(data))
+        self.save(image.profile(image.code(stride=64)))
+        self.assertIn("cannot decompress .debug_info", self.symbolize()[1])
 
     def test_damage_costs_only_that_binary_its_names(self) -> None:
         good = self.build("chain.c", "chain")

@@ -94,7 +94,7 @@ class ForeignTest(SymbolTest):
 
     def test_a_damaged_file_costs_only_its_names(self):
         # LLVM's process may crash. A report in the filter's own still fails its command.
-        self.env["ASAN_OPTIONS"] = ""
+        self.env.update(ASAN_OPTIONS="", UBSAN_OPTIONS="")
         dsym = "shop.dSYM/Contents/Resources/DWARF/shop"
         guid, uuid = self.pe(), self.mach_o("shop")
         chance = random.Random(1)
