@@ -141,6 +141,14 @@ TEST(InputTest, KnowsTheSizeOnlyOfWhatIsNotEncoded) {
   EXPECT_EQ(packed.size_hint(), 0U);
 }
 
+TEST(InputTest, TextWhereATarHasItsMarkIsNoTar) {
+  for (const size_t rest : {0, 1000}) {
+    const std::string bytes = std::string(257, 'x') + "ustar  \0"s + std::string(rest, 'x');
+    Input input = Input::FromBytes(bytes, "in.pb");
+    EXPECT_THAT(input.ReadWhole(), IsOkAndHolds(bytes));
+  }
+}
+
 TEST(InputTest, ErrorsNameThePath) {
   const TempDir dir;
   EXPECT_THAT(Input::Open("gone"),

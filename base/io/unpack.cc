@@ -1,6 +1,7 @@
 #include "base/io/unpack.h"
 
 #include <cstdint>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -30,6 +31,17 @@ constexpr struct {
     {Packing::kTar, 257, "ustar\00000"sv},
     {Packing::kTar, 257, "ustar  \0"sv},
 };
+
+// A tar's mark lies where other formats have their users' text, so it is not enough.
+bool HasTarChecksum(absl::string_view start) {
+  if (start.size() < kPackingPrefixSize) return false;
+  std::string header(start.substr(0, kPackingPrefixSize));
+  const uint64_t stated = std::strtoull(header.substr(148, 8).c_str(), nullptr, 8);
+  header.replace(148, 8, 8, ' ');
+  uint64_t sum = 0;
+  for (const char byte : header) sum += static_cast<unsigned char>(byte);
+  return sum == stated;
+}
 
 class CodecSource : public ByteSource {
  public:
@@ -104,7 +116,8 @@ class LoneFileSource : public ByteSource {
 
 std::optional<Packing> PackingOf(absl::string_view start) {
   for (const auto& [packing, offset, magic] : kMagicNumbers) {
-    if (absl::StartsWith(absl::ClippedSubstr(start, offset), {magic.data(), magic.size()})) {
+    if (absl::StartsWith(absl::ClippedSubstr(start, offset), {magic.data(), magic.size()}) &&
+        (packing != Packing::kTar || HasTarChecksum(start))) {
       return packing;
     }
   }

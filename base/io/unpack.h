@@ -13,8 +13,8 @@ namespace profconv {
 
 enum class Packing { kGzip, kZstd, kXz, kBzip2, kLz4, kZip, kTar };
 
-// How many bytes PackingOf looks at. A tar's mark lies that far in.
-inline constexpr size_t kPackingPrefixSize = 265;
+// How many bytes PackingOf looks at. A tar's header is that long.
+inline constexpr size_t kPackingPrefixSize = 512;
 
 std::optional<Packing> PackingOf(absl::string_view start);
 
