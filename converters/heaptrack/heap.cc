@@ -73,6 +73,8 @@ void Heap::Finish() {
   AddLiveBytes(kPeakSpace, peak_time_, &Kind::live_at_peak);
   AddLiveBytes(kInuseSpace, time_, &Kind::live);
   builder_.profile().duration_nanos = time_;
+  kinds_ = std::vector<Kind>();
+  changed_ = std::vector<size_t>();
 }
 
 }  // namespace profconv::heaptrack

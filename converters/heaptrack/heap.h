@@ -48,7 +48,7 @@ class Heap {
   // In nanoseconds since the start. It holds for what follows.
   void SetTime(int64_t time);
 
-  // Adds the samples.
+  // Adds the samples, and frees its own memory before the builder needs the most.
   void Finish();
 
  private:

@@ -111,6 +111,7 @@ class Reader {
       diagnostics_.Warning(absl::StrCat(input_.name(), ": left out ", Count(strays_, "release"),
                                         " of memory that was not allocated"));
     }
+    stacks_ = std::vector<Stack>();
     heap_.Finish();
     ASSIGN_OR_RETURN(Profile profile, FinishProfile(builder_, input_.name()));
     NameProgram(profile, command_, options_.keep_arguments);

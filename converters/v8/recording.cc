@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/string_view.h"
 #include "base/json/numbers.h"
+#include "profile/units.h"
 
 namespace profconv::v8 {
 namespace {
@@ -35,10 +36,12 @@ absl::string_view PathOf(absl::string_view url, std::string& scratch) {
 
 void AppendMicroseconds(json::Pattern& list, std::vector<int64_t>& nanos) {
   list.Items().OnScalar([&nanos](const json::Scalar& value) {
-    auto micros = static_cast<double>(value.integer);
-    if (value.kind != json::Scalar::Kind::kInteger && !value.is_null() && !value.Get(micros)) {
-      return false;
+    if (value.kind == json::Scalar::Kind::kInteger) {
+      nanos.push_back(SaturatingMultiply(value.integer, kMicrosecond));
+      return true;
     }
+    double micros = 0;
+    if (!value.is_null() && !value.Get(micros)) return false;
     nanos.push_back(json::Scaled(micros, kMicrosecond));
     return true;
   });

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "base/containers/hash_index.h"
 #include "base/json/numbers.h"
 #include "converters/v8/call_tree.h"
 #include "profile/builder.h"
@@ -113,8 +114,15 @@ class Adder {
         std::max(times.back(), recording.end.value_or(SaturatingAdd(times.back(), interval)));
     Cover(std::min(times[0], recording.start.value_or(INT64_MAX)), end, interval);
     const ThreadId thread = with_timeline_ ? builder_.AddThread(recording.thread) : kUnknownThread;
+    // Two passes, in each of which the loads of many samples overlap.
+    std::vector<int32_t>& nodes = recording.samples;
+    for (int32_t& id : nodes) id = static_cast<int32_t>(index.Find(id));
     for (size_t i = 0; i < times.size(); ++i) {
-      const uint32_t node = index.Find(recording.samples[i]);
+      constexpr size_t kLookAhead = 16;
+      if (i + kLookAhead < nodes.size() && nodes[i + kLookAhead] >= 0) {
+        Prefetch(&costs_[nodes[i + kLookAhead]]);
+      }
+      const auto node = static_cast<uint32_t>(nodes[i]);
       const int64_t nanos = json::Elapsed(times[i], i + 1 < times.size() ? times[i + 1] : end);
       if (node == kNoNode) {
         ++skipped_.without_node;
