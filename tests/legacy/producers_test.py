@@ -134,6 +134,8 @@ class GoTest(support.TestCase):
         # The binary names the runtime's frames, which have no comments.
         named = self.profile("legacy2pb --binary=moved goroutine.txt")
         self.assertTrue(all(location.lines for location in named.locations))
-        self.assertIn("runtime.mallocgc", self.profile("legacy2pb --binary=moved heap.txt").cum())
+        if not self.output("go env GOVERSION").startswith("go1.19"):  # Its stacks lack the frame.
+            heap = self.profile("legacy2pb --binary=moved heap.txt")
+            self.assertIn("runtime.mallocgc", heap.cum())
         top = self.output("legacy2pb --binary=moved heap.txt | pbtop --csv")
         self.assertRegex(top, r"\A.*\nmain.weigh,")
