@@ -88,7 +88,7 @@ class Matcher {
     const Pattern& object = *open_.back().pattern;
     const absl::string_view key(text, size);
     for (const Pattern::Member& member : object.members_) {
-      if (member.key.size() != size || member.key[0] != text[0] || member.key != key) continue;
+      if (member.key != key) continue;
       next_ = Resolve(member.pattern.get());
       return true;
     }

@@ -1,7 +1,6 @@
 """Lines and inlined frames, for every byte of code, beside those of llvm-symbolizer."""
 
 import random
-import re
 from pathlib import Path
 
 from tests.support import e2e
@@ -211,10 +210,9 @@ class DamageTest(ShapesTest):
     def test_damage_anywhere_in_a_compressed_section(self) -> None:
         image = self.build_shapes("-gz")
         whole, code = self.read("shapes"), image.code(stride=64)
-        row = re.search(r"\.debug_info +\w+ +\w+ (\w+) (\w+)", self.output("readelf -WS shapes"))
-        start, size = (int(word, 16) for word in row.groups())
+        section = image.stored(".debug_info")
         profile = image.profile(code)
-        for at in [*range(start, start + 24), *range(start + 24, start + size, 2)]:
+        for at in [*section[:24], *section[24::2]]:
             path = self.write(
                 f"damaged-{at}", whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]
             )
@@ -225,8 +223,7 @@ class DamageTest(ShapesTest):
     def test_a_compressed_section_that_is_shorter_than_it_says(self) -> None:
         image = self.build_shapes("-gz")
         data = bytearray(self.read("shapes"))
-        row = re.search(r"\.debug_info +\w+ +\w+ (\w+)", self.output("readelf -WS shapes"))
-        data[int(row.group(1), 16) + 10] += 1  # The size in Elf64_Chdr grows by 65,536.
+        data[image.stored(".debug_info")[10]] += 1  # The size in Elf64_Chdr grows by 65,536.
         self.write("shapes", bytes(data))
         self.save(image.profile(image.code(stride=64)))
         self.assertIn("cannot decompress .debug_info", self.symbolize()[1])

@@ -69,6 +69,11 @@ class Image:
         row = re.findall(rf"\] {re.escape(name)} +\w+ +(\w+) \w+ (\w+)", self.headers)[0]
         return range(int(row[0], 16), int(row[0], 16) + int(row[1], 16))
 
+    def stored(self, name: str) -> range:
+        """A section's offsets in the file."""
+        row = re.findall(rf"\] {re.escape(name)} +\w+ +\w+ (\w+) (\w+)", self.headers)[0]
+        return range(int(row[0], 16), int(row[0], 16) + int(row[1], 16))
+
     def functions(self) -> dict[str, range]:
         """The addresses of each that has a size."""
         table = self.test.output(f"readelf -W -s {e2e.quote(self.path)}")
