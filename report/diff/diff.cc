@@ -75,14 +75,24 @@ double VarianceOfMean(const Estimate& own, size_t runs, const Estimate& other) {
   return std::max(own.by_counts, (runs > 1 ? own : other).by_spread) / static_cast<double>(runs);
 }
 
+// Two runs have no spread to show the machine's noise, but that moves all functions alike. So does
+// a rare kind of regression, which is why no more than the limit is put down to the machine.
+double PaceOf(const RunCosts& before, const RunCosts& after, double limit) {
+  constexpr double kLeastWorthTelling = 0.01;
+  const double pace = std::clamp(SharedChange(before, after), 1 / (1 + limit), 1 + limit);
+  return std::abs(pace - 1) < kLeastWorthTelling ? 1 : pace;
+}
+
 bool HasRegressed(const DiffTable::Row& row, const DiffTable& table) {
   const DiffOptions& options = table.options;
+  if (!options.fail_above) return false;
   // 110 is not more than 10% above 100, however the product is rounded.
   constexpr double kRounding = 1 + 1e-12;
-  return options.fail_above &&
-         row.change() > *options.fail_above * std::abs(row.before) * kRounding &&
-         row.after * kRounding >= options.min_share * std::abs(table.total.after) &&
-         row.change() > row.noise;
+  const double limit = *options.fail_above * std::abs(row.before) * kRounding;
+  const double growth = row.after / table.pace - row.before;
+  // Where all others gained, the one that stood still has not regressed.
+  return growth > limit && row.change() > limit / 2 && growth > row.noise &&
+         row.after * kRounding >= options.min_share * std::abs(table.total.after);
 }
 
 }  // namespace
@@ -140,6 +150,9 @@ absl::StatusOr<DiffTable> Runs::Compare(size_t runs_before, Diagnostics& diagnos
   const absl::Span<const RunCosts> later = absl::MakeConstSpan(runs).subspan(runs_before);
   DiffTable table = {costs.options, costs.unit, earlier.size(), later.size()};
   table.total = {"", MeanTotal(earlier), MeanTotal(later)};
+  if (costs.options.fail_above && !costs.options.normalize && runs.size() == 2) {
+    table.pace = PaceOf(runs[0], runs[1], *costs.options.fail_above);
+  }
   const std::vector<Estimate> before = EstimateCosts(earlier, costs.names.size());
   const std::vector<Estimate> after = EstimateCosts(later, costs.names.size());
   for (StringId name = 1; name < costs.names.size(); ++name) {

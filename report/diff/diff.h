@@ -53,6 +53,10 @@ struct DiffTable {
   Row total;
   std::vector<Row> rows;  // The largest change first, whatever its sign.
   size_t regressions = 0;
+
+  // Of a gate between two runs: how many times as long the machine is taken to have needed for the
+  // same work after. Verdicts allow for it, and the rows' figures do not.
+  double pace = 1;
 };
 
 struct SeriesTable {

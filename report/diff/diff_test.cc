@@ -112,6 +112,54 @@ TEST(GateTest, NeedsGrowthShareAndCertainty) {
   }
 }
 
+// A function for each of `costs`, which are numbers of samples.
+Profile Timed(const std::vector<int64_t>& costs, const std::string& type = "cpu/nanoseconds") {
+  std::vector<std::pair<std::string, std::vector<int64_t>>> rows;
+  rows.reserve(costs.size());
+  for (const int64_t cost : costs) rows.push_back({"main;f" + std::to_string(rows.size()), {cost}});
+  Profile profile = ProfileFromStacks(rows, {type});
+  profile.period_type = profile.sample_types[0];
+  profile.period = 1000;
+  for (size_t i = 0; i < costs.size(); ++i) profile.samples.mutable_value(i, 0) *= profile.period;
+  return profile;
+}
+
+TEST(GateTest, AllowsForTheMachinesPace) {
+  const std::vector<int64_t> usual = {10000, 10000, 10000, 10000};
+  const struct {
+    const char* what;
+    std::vector<int64_t> before, after;
+    size_t want;
+  } kCases[] = {
+      {"a slower machine", usual, {11500, 11600, 11400, 11500}, 0},
+      {"a regression on it", usual, {11000, 13200, 11000, 11000}, 1},
+      {"a regression on a faster one", usual, {9000, 10800, 9000, 9000}, 1},
+      {"too much for a machine", usual, {12200, 12200, 12200, 12200}, 4},
+      {"half of them slower", usual, {11500, 11500, 10000, 10000}, 2},
+      {"all but one gained", usual, {8000, 8000, 8000, 10100}, 0},
+      {"too few to tell by", {10000, 10000}, {11500, 11500}, 2},
+      {"or with too few samples", {10000, 60, 60, 60}, {11500, 69, 69, 69}, 1},
+  };
+  for (const auto& c : kCases) {
+    EXPECT_EQ(Compare({Timed(c.before)}, {Timed(c.after)}, Gate()).regressions, c.want) << c.what;
+  }
+  const std::vector<int64_t> slower = {11500, 11500, 11500, 11500};
+  EXPECT_THAT(DiffAsText(Compare({Timed(usual)}, {Timed(slower)}, Gate())),
+              HasSubstr("so +10.0% is put down to the machine\nno function regressed"));
+  // No machine changes bytes, and several runs show how steady it is.
+  const std::string bytes = "space/bytes";
+  EXPECT_EQ(Compare({Timed(usual, bytes)}, {Timed(slower, bytes)}, Gate()).regressions, 4);
+  EXPECT_EQ(Compare({Timed(usual), Timed(usual)}, {Timed(slower)}, Gate()).regressions, 4);
+  // Callers change with the one function below them, and so are no witnesses.
+  DiffOptions cum = Gate();
+  cum.cum = true;
+  const auto chain = [](int64_t samples) {
+    return ProfileFromStacks({{"a;b;c;d", {samples, samples * 1000}}},
+                             {"samples/count", "cpu/nanoseconds"});
+  };
+  EXPECT_EQ(Compare({chain(10000)}, {chain(11500)}, cum).regressions, 4);
+}
+
 TEST(GateTest, FindsTheNumberOfSamplesBehindAValue) {
   for (const std::vector<std::string>& types :
        std::vector<std::vector<std::string>>{{"samples/count", "cpu/nanoseconds"},

@@ -61,6 +61,10 @@ Listing List(const DiffTable& table, size_t limit) {
     listing.summary.push_back(absl::StrCat("means of ", Count(table.runs_before, "run"),
                                            " before and ", table.runs_after, " after"));
   }
+  if (table.pace != 1) {
+    listing.summary.push_back(absl::StrFormat(
+        "all functions changed together, so %s is put down to the machine", Growth(1, table.pace)));
+  }
   if (table.options.fail_above) listing.summary.push_back(Verdict(table));
   if (table.regressions != 0) listing.columns.push_back({"verdict"});
   for (size_t i = 0; i < table.rows.size(); ++i) {

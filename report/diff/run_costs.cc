@@ -15,6 +15,8 @@
 namespace profconv {
 namespace {
 
+constexpr double kSamplesOfPacer = 100;
+
 // Where the number of samples behind a type's values can be read: so much of a type is one sample.
 struct SampleCounts {
   size_t type;
@@ -52,6 +54,11 @@ std::optional<SampleCounts> FindCounts(const Profile& profile, size_t type) {
   return CountsByPeriod(profile, type);
 }
 
+bool DependsOnMachine(const Profile& profile, const ValueType& type) {
+  return ConvertUnit(profile.strings[type.unit], "nanoseconds") ||
+         absl::StrContains(profile.strings[type.type], "cycles");
+}
+
 }  // namespace
 
 void RunCosts::Scale(double factor) {
@@ -60,6 +67,19 @@ void RunCosts::Scale(double factor) {
     cost.value *= factor;
     cost.variance *= factor * factor;
   }
+  for (auto& [name, value] : pacers) value *= factor;
+}
+
+double SharedChange(const RunCosts& before, const RunCosts& after) {
+  std::vector<double> factors;
+  for (const auto& [name, value] : before.pacers) {
+    const auto later = after.pacers.find(name);
+    if (later != after.pacers.end()) factors.push_back(later->second / value);
+  }
+  if (factors.size() < 3) return 1;
+  std::sort(factors.begin(), factors.end());
+  const size_t outliers = factors.size() / 4;
+  return std::clamp(1.0, factors[outliers], factors[factors.size() - 1 - outliers]);
 }
 
 RunCosts MeasureRun(const Profile& profile, size_t sample_type, bool cum, StringTable& names,
@@ -67,25 +87,31 @@ RunCosts MeasureRun(const Profile& profile, size_t sample_type, bool cum, String
   WarnOfSaturation(profile, sample_type, diagnostics);
   const StackTable stacks(profile, diagnostics);
   RowCounter counter(profile, stacks, TopOptions::Granularity::kFunction);
-  const auto figure = [&](const RowCounter::Entry& entry) {
-    return static_cast<double>(cum ? entry.cost.cum : entry.cost.flat);
+  const auto figure = [&](const TopTable::Cost& cost) {
+    return static_cast<double>(cum ? cost.cum : cost.flat);
   };
   const std::optional<SampleCounts> counts = FindCounts(profile, sample_type);
-  std::vector<double> samples(counter.row_count());
+  std::vector<TopTable::Cost> counted(counter.row_count());
   if (counts) {
     for (const RowCounter::Entry& entry : counter.Count(AmountsOf(profile, counts->type))) {
-      samples[entry.row] = std::abs(figure(entry)) / counts->per_sample;
+      counted[entry.row] = entry.cost;
     }
   }
+  const bool has_pacers = counts && DependsOnMachine(profile, profile.sample_types[sample_type]);
   RunCosts run;
   run.has_counts = counts.has_value();
   run.total = static_cast<double>(stacks.Total(sample_type).net);
   for (const RowCounter::Entry& entry : counter.Count(AmountsOf(profile, sample_type))) {
-    const double value = figure(entry);
+    const double value = figure(entry.cost);
     if (value == 0) continue;
+    const StringId name = names.Intern(counter.Describe(entry).name);
     // A count of n samples is off by about its root, and the value by as much in proportion.
-    const double variance = counts ? value * value / std::max(1.0, samples[entry.row]) : 0;
-    run.costs.push_back({names.Intern(counter.Describe(entry).name), value, variance});
+    const double samples = counts ? std::abs(figure(counted[entry.row])) / counts->per_sample : 0;
+    run.costs.push_back({name, value, counts ? value * value / std::max(1.0, samples) : 0});
+    if (has_pacers && entry.cost.flat > 0 &&
+        static_cast<double>(counted[entry.row].flat) >= kSamplesOfPacer * counts->per_sample) {
+      run.pacers[name] = static_cast<double>(entry.cost.flat);
+    }
   }
   return run;
 }
