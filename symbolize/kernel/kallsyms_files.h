@@ -23,7 +23,7 @@ class KallsymsFiles {
   enum class Extent { kOwnCode, kAll };
 
   // `given` is the user's list and `perf_cache` perf's build-ID cache. Either may be empty.
-  explicit KallsymsFiles(std::string given, std::string perf_cache = "")
+  KallsymsFiles(std::string given, std::string perf_cache)
       : given_(std::move(given)), perf_cache_(std::move(perf_cache)) {}
 
   // A file in any packing. One without a single symbol is an error.

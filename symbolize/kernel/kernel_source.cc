@@ -111,10 +111,7 @@ void NameGeneratedCode(const Profile& profile, Batch& batch) {
 }  // namespace
 
 KernelSource::KernelSource(const Profile& profile, BinaryFinder& finder)
-    : profile_(profile), finder_(finder), files_(own_files_), kernels_(KernelsOf(profile)) {}
-
-KernelSource::KernelSource(const Profile& profile, BinaryFinder& finder, KallsymsFiles& files)
-    : profile_(profile), finder_(finder), files_(files), kernels_(KernelsOf(profile)) {}
+    : profile_(profile), finder_(finder), kernels_(KernelsOf(profile)) {}
 
 absl::Status KernelSource::Resolve(const SourceContext& context, absl::Span<Batch> batches) {
   for (Batch& batch : batches) {
@@ -125,7 +122,7 @@ absl::Status KernelSource::Resolve(const SourceContext& context, absl::Span<Batc
         break;
       case MappingKind::kKernelModule: {
         ASSIGN_OR_RETURN(const SymbolList list, ListForModules());
-        ResolveModule(context, list, finder_, files_, batch);
+        ResolveModule(context, list, finder_, batch);
         break;
       }
       case MappingKind::kBpf:
@@ -172,7 +169,7 @@ absl::Status KernelSource::ResolveKernel(const SourceContext& context, Batch& ba
 absl::Status KernelSource::FromLists(const SourceContext& context, Batch& batch) {
   for (const auto extent : {KallsymsFiles::Extent::kOwnCode, KallsymsFiles::Extent::kAll}) {
     ASSIGN_OR_RETURN(const SymbolList list,
-                     SymbolList::Find(profile_, batch.mapping, extent, finder_, files_));
+                     SymbolList::Find(profile_, batch.mapping, extent, finder_));
     if (!FromList(list, batch, context.diagnostics)) break;
   }
   return absl::OkStatus();
@@ -185,7 +182,7 @@ absl::StatusOr<SymbolList> KernelSource::ListForModules() {
   std::call_once(for_modules_once_, [&] {
     if (std::all_of(kernels_.begin(), kernels_.end(), is_first_build)) {
       for_modules_ = SymbolList::Find(profile_, kernels_.empty() ? nullptr : kernels_[0],
-                                      KallsymsFiles::Extent::kAll, finder_, files_);
+                                      KallsymsFiles::Extent::kAll, finder_);
       return;
     }
     for_modules_.emplace().failure = {

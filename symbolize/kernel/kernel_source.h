@@ -16,7 +16,6 @@ namespace profconv {
 // Names the code of the kernel, its modules and BPF programs.
 class KernelSource : public SymbolSource {
  public:
-  KernelSource(const Profile& profile, BinaryFinder& finder, KallsymsFiles& files);
   KernelSource(const Profile& profile, BinaryFinder& finder);
 
   absl::Status Resolve(const SourceContext& context, absl::Span<Batch> batches) override;
@@ -28,8 +27,6 @@ class KernelSource : public SymbolSource {
 
   const Profile& profile_;
   BinaryFinder& finder_;
-  KallsymsFiles own_files_{finder_.paths().kallsyms};
-  KallsymsFiles& files_;
   const std::vector<const Mapping*> kernels_;
 
   std::once_flag for_modules_once_;

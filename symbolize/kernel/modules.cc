@@ -44,8 +44,8 @@ class Module {
         recorded_(RecordedFile::Of(context.profile, *batch.mapping)),
         name_(ModuleName(recorded_.path)) {}
 
-  void Resolve(const SymbolList& list, KallsymsFiles& files) {
-    FromList(list, files);
+  void Resolve(const SymbolList& list) {
+    FromList(list);
     // Where all have names, only lines are left to gain, and no server is asked for those.
     const bool needs_names = !batch_.answers.HasAll(batch_.addresses.size());
     SharedElf file = FindDebugFile();
@@ -54,14 +54,14 @@ class Module {
   }
 
  private:
-  void FromList(const SymbolList& list, KallsymsFiles& files) {
+  void FromList(const SymbolList& list) {
     const std::string loaded_id =
         BuildIdInNotesFile(absl::StrCat("/sys/module/", name_, "/notes/.note.gnu.build-id"));
     const bool can_compare = !recorded_.build_id.empty() && !loaded_id.empty();
     const bool is_loaded = can_compare && BuildIdMatches(recorded_.build_id, loaded_id);
     // Its own build ID vouches for the running kernel's list, whatever kernel the profile has.
     const SharedKallsyms symbols =
-        list.symbols == nullptr && is_loaded ? files.Live() : list.symbols;
+        list.symbols == nullptr && is_loaded ? finder_.kallsyms().Live() : list.symbols;
     batch_.failure = list.failure;
     if (symbols == nullptr || symbols->empty()) return;
     batch_.failure = {FailureKind::kNotFound, "kallsyms does not list the profiled module", "",
@@ -166,8 +166,8 @@ class Module {
 }  // namespace
 
 void ResolveModule(const SourceContext& context, const SymbolList& list, BinaryFinder& finder,
-                   KallsymsFiles& files, Batch& batch) {
-  Module(context, finder, batch).Resolve(list, files);
+                   Batch& batch) {
+  Module(context, finder, batch).Resolve(list);
 }
 
 }  // namespace profconv

@@ -10,7 +10,7 @@ namespace profconv {
 
 // Names the addresses of a kernel module, from `list` and from the module's own files.
 void ResolveModule(const SourceContext& context, const SymbolList& list, BinaryFinder& finder,
-                   KallsymsFiles& files, Batch& batch);
+                   Batch& batch);
 
 }  // namespace profconv
 

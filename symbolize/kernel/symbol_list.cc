@@ -79,8 +79,8 @@ Failure ObjectionTo(const Kallsyms& list, const std::string& path, const Profile
 
 class Search {
  public:
-  Search(const Profile& profile, const Mapping* kernel, BinaryFinder& finder, KallsymsFiles& files)
-      : profile_(profile), kernel_(kernel), finder_(finder), files_(files) {}
+  Search(const Profile& profile, const Mapping* kernel, BinaryFinder& finder)
+      : profile_(profile), kernel_(kernel), finder_(finder), files_(finder.kallsyms()) {}
 
   absl::StatusOr<SymbolList> Run(Extent extent) && {
     RETURN_IF_ERROR(TryGiven());
@@ -156,9 +156,8 @@ class Search {
 }  // namespace
 
 absl::StatusOr<SymbolList> SymbolList::Find(const Profile& profile, const Mapping* kernel,
-                                            Extent extent, BinaryFinder& finder,
-                                            KallsymsFiles& files) {
-  return Search(profile, kernel, finder, files).Run(extent);
+                                            Extent extent, BinaryFinder& finder) {
+  return Search(profile, kernel, finder).Run(extent);
 }
 
 }  // namespace profconv

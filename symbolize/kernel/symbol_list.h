@@ -18,8 +18,7 @@ struct SymbolList {
   // only for the kernel's own code. `kernel` is null if the profile has none. It is an error only
   // if the user's cannot be read.
   static absl::StatusOr<SymbolList> Find(const Profile& profile, const Mapping* kernel,
-                                         KallsymsFiles::Extent extent, BinaryFinder& finder,
-                                         KallsymsFiles& files);
+                                         KallsymsFiles::Extent extent, BinaryFinder& finder);
 
   SharedKallsyms symbols;  // Null if there is none.
   Failure failure;         // Why, or what it lacks.

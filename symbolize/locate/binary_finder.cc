@@ -7,8 +7,6 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "base/input.h"
-#include "base/io/read_all.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "profile/mapping_traits.h"
@@ -47,29 +45,7 @@ const ForeignFile::Image* ChooseImage(const ForeignFile& file, const RecordedFil
   return nullptr;
 }
 
-absl::StatusOr<std::shared_ptr<const Kallsyms>> ReadKallsyms(const std::string& path) {
-  ASSIGN_OR_RETURN(Input input, Input::Open(path));
-  ASSIGN_OR_RETURN(std::string text, ReadAll(input, "kallsyms", 256));
-  auto kallsyms = std::make_shared<const Kallsyms>(std::move(text));
-  if (kallsyms->empty() && !kallsyms->is_restricted()) {
-    return BadInput(path, "no ADDRESS TYPE NAME lines; copy /proc/kallsyms with cat");
-  }
-  return kallsyms;
-}
-
 }  // namespace
-
-absl::StatusOr<std::shared_ptr<const Kallsyms>> BinaryFinder::GivenKallsyms() {
-  std::call_once(given_kallsyms_once_, [&] { given_kallsyms_ = ReadKallsyms(paths_.kallsyms); });
-  return given_kallsyms_;
-}
-
-std::shared_ptr<const Kallsyms> BinaryFinder::LiveKallsyms() {
-  std::call_once(live_kallsyms_once_, [&] {
-    live_kallsyms_ = std::make_shared<Kallsyms>(ReadRegularFile("/proc/kallsyms").value_or(""));
-  });
-  return live_kallsyms_;
-}
 
 std::string FoundBinary::build_id() const {
   if (binary != nullptr) return binary->file().build_id();

@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "symbolize/binary_store.h"
 #include "symbolize/failure.h"
-#include "symbolize/kernel/kallsyms.h"
+#include "symbolize/kernel/kallsyms_files.h"
 #include "symbolize/locate/binary.h"
 #include "symbolize/locate/debug_files.h"
 #include "symbolize/locate/live_system.h"
@@ -62,6 +62,7 @@ class BinaryFinder {
   const SearchPaths& paths() const { return paths_; }
   OpenFiles& files() { return files_; }
   DebugFiles& debug_files() { return debug_files_; }
+  KallsymsFiles& kallsyms() { return kallsyms_; }
 
   // Whether all that the user named can be used.
   absl::Status CheckPaths();
@@ -69,10 +70,6 @@ class BinaryFinder {
   // The profiled file, verified by its build ID or else by inode, times and layout. The search for
   // each file is made once. It opens no debug file unless the binary itself is gone.
   FoundBinary Find(const RecordedFile& recorded);
-
-  // SearchPaths::kallsyms and /proc/kallsyms, each read once.
-  absl::StatusOr<std::shared_ptr<const Kallsyms>> GivenKallsyms();
-  std::shared_ptr<const Kallsyms> LiveKallsyms();
 
   // A file as the one that was recorded, unverified.
   const Binary& Adopt(const SharedElf& file, const std::string& recorded_path);
@@ -89,15 +86,11 @@ class BinaryFinder {
   LiveProcesses processes_;
   OpenFiles files_;
   DebugFiles debug_files_;
+  KallsymsFiles kallsyms_{paths_.kallsyms, paths_.perf_cache};
 
   std::mutex mutex_;  // For the maps, not their values.
   std::map<Key, std::unique_ptr<Entry>> entries_;
   std::map<std::pair<const ElfFile*, std::string>, std::unique_ptr<Binary>> adopted_;
-
-  std::once_flag given_kallsyms_once_;
-  absl::StatusOr<std::shared_ptr<const Kallsyms>> given_kallsyms_;
-  std::once_flag live_kallsyms_once_;
-  std::shared_ptr<const Kallsyms> live_kallsyms_;
 };
 
 BinaryFinder& FinderOf(BinaryStore& store);

@@ -79,7 +79,7 @@ BinaryStore::~BinaryStore() = default;
 
 const SearchPaths& BinaryStore::paths() const { return finder_->paths(); }
 absl::Status BinaryStore::CheckPaths() { return finder_->CheckPaths(); }
-void BinaryStore::PreloadKernelSymbols() { finder_->LiveKallsyms(); }
+void BinaryStore::PreloadKernelSymbols() { finder_->kallsyms().Preload(); }
 FoundBinary BinaryStore::Find(const RecordedFile& recorded) { return finder_->Find(recorded); }
 
 BinaryFinder& FinderOf(BinaryStore& store) { return *store.finder_; }
