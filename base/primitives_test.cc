@@ -234,6 +234,40 @@ TEST(OrderedPipelineTest, CommitsInOrderWithFewJobsInFlight) {
   }
 }
 
+class JobWithSequel : public NumberedJob {
+ public:
+  JobWithSequel(Ledger& first, Ledger& second, int number)
+      : NumberedJob(first, number), second_(second), number_(number) {}
+
+  std::unique_ptr<Job> Sequel() override {
+    return number_ % 3 == 0 ? nullptr : std::make_unique<NumberedJob>(second_, number_);
+  }
+
+ private:
+  Ledger& second_;
+  int number_;
+};
+
+TEST(OrderedPipelineTest, CommitsSequelsInOrderToo) {
+  for (const int threads : {1, 2, 8}) {
+    SCOPED_TRACE(threads);
+    Ledger first(threads);
+    Ledger second(threads);
+    std::vector<int> all;
+    std::vector<int> with_sequel;
+    OrderedPipeline pipeline(threads);
+    for (int number = 0; number < 500; ++number) {
+      pipeline.Submit(std::make_unique<JobWithSequel>(first, second, number));
+      EXPECT_LE(second.alive, 2 * threads);
+      all.push_back(number);
+      if (number % 3 != 0) with_sequel.push_back(number);
+    }
+    pipeline.Wait();
+    EXPECT_EQ(first.committed, all);
+    EXPECT_EQ(second.committed, with_sequel);
+  }
+}
+
 TEST(PathTest, SplitsAtTheLastSlash) {
   const auto parts = [](absl::string_view path) {
     return std::vector{FolderPrefix(path), BaseName(path), FolderOf(path)};

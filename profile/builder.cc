@@ -1,7 +1,7 @@
 #include "profile/builder.h"
 
 #include <algorithm>
-#include <array>
+#include <optional>
 #include <tuple>
 
 namespace profconv {
@@ -31,10 +31,7 @@ bool Same(absl::Span<const T> a, absl::Span<const T> b) {
                     [](const T& x, const T& y) { return Fields(x) == Fields(y); });
 }
 
-uint64_t Hash(const ProfileBuilder::SampleKey& key) {
-  return HashBytes(HashWord(0, key.labels), key.stack.data(),
-                   key.stack.size() * sizeof(LocationId));
-}
+uint64_t Hash(const ProfileBuilder::SampleKey& key) { return HashWord(key.stack_hash, key.labels); }
 
 }  // namespace
 
@@ -68,25 +65,36 @@ LabelSetId ProfileBuilder::AddLabelSet(absl::Span<const Label> labels) {
 }
 
 size_t ProfileBuilder::FindOrAddSample(absl::Span<const LocationId> stack, LabelSetId labels) {
-  const SampleKey key = {stack, labels};
-  return FindOrAddSample(key, Hash(key));
+  return FindOrAddSample({stack, HashStack(stack), labels});
 }
 
+// Finding a sample takes three loads from memory, of which each needs the one before: its slot, its
+// row and its stack. Each is started for a whole portion before the first is waited for.
 void ProfileBuilder::FindOrAddSamples(absl::Span<const SampleKey> keys,
                                       std::vector<size_t>& samples) {
-  constexpr size_t kLookAhead = 8;
-  std::array<uint64_t, kLookAhead> hashes = {};
-  samples.resize(keys.size());
-  for (size_t i = 0; i < keys.size() + kLookAhead; ++i) {
-    uint64_t& hash = hashes[i % kLookAhead];
-    if (i >= kLookAhead) samples[i - kLookAhead] = FindOrAddSample(keys[i - kLookAhead], hash);
-    if (i < keys.size()) samples_.Prefetch(hash = Hash(keys[i]));
+  constexpr size_t kPortion = 64;
+  constexpr size_t kIdsInCacheLine = 16;
+  const SampleTable& table = profile_.samples;
+  samples.clear();
+  std::vector<absl::Span<const LocationId>> likely;
+  for (size_t begin = 0; begin < keys.size(); begin += kPortion) {
+    const absl::Span<const SampleKey> portion = keys.subspan(begin, kPortion);
+    for (const SampleKey& key : portion) samples_.Prefetch(Hash(key));
+    likely.clear();
+    for (const SampleKey& key : portion) {
+      const std::optional<uint32_t> guess = samples_.Guess(Hash(key));
+      if (guess && table.label_set_of(*guess) == key.labels) likely.push_back(table.stack(*guess));
+    }
+    for (const absl::Span<const LocationId> stack : likely) {
+      for (size_t at = 0; at < stack.size(); at += kIdsInCacheLine) Prefetch(&stack[at]);
+    }
+    for (const SampleKey& key : portion) samples.push_back(FindOrAddSample(key));
   }
 }
 
-size_t ProfileBuilder::FindOrAddSample(const SampleKey& key, uint64_t hash) {
+size_t ProfileBuilder::FindOrAddSample(const SampleKey& key) {
   SampleTable& table = profile_.samples;
-  const size_t sample = samples_.FindOrAdd(hash, table.size(), [&](size_t other) {
+  const size_t sample = samples_.FindOrAdd(Hash(key), table.size(), [&](size_t other) {
     return table.label_set_of(other) == key.labels && table.stack(other) == key.stack;
   });
   if (sample == table.size()) table.Add(key.stack, key.labels);

@@ -41,8 +41,12 @@ class ProfileBuilder {
   // The same for many, which is faster in a large profile. Sets `samples` to one for each key.
   struct SampleKey {
     absl::Span<const LocationId> stack;
+    uint64_t stack_hash = 0;  // By HashStack, which other threads can do beforehand.
     LabelSetId labels = kNoLabels;
   };
+  static uint64_t HashStack(absl::Span<const LocationId> stack) {
+    return HashBytes(0, stack.data(), stack.size() * sizeof(LocationId));
+  }
   void FindOrAddSamples(absl::Span<const SampleKey> keys, std::vector<size_t>& samples);
 
   // Adds `values`, one for each sample type, to that sample.
@@ -56,7 +60,7 @@ class ProfileBuilder {
   }
 
  private:
-  size_t FindOrAddSample(const SampleKey& key, uint64_t hash);
+  size_t FindOrAddSample(const SampleKey& key);
 
   Profile& profile_;
   HashIndex functions_;

@@ -15,7 +15,7 @@ class OrderedPipeline::State {
   ~State() {
     {
       Lock lock(mutex_);
-      WorkUntil(lock, 0, [&] { return queue_.empty(); });
+      WorkUntil(lock, 0, [&] { return in_flight_ == 0; });
       stopping_ = true;
     }
     changed_.notify_all();
@@ -23,9 +23,11 @@ class OrderedPipeline::State {
 
   void Submit(std::unique_ptr<Job> job) {
     Lock lock(mutex_);
-    queue_.push_back({std::move(job)});
+    Lane& lane = lanes_.front();
+    lane.queue.push_back({std::move(job)});
+    ++in_flight_;
     // Helpers start only once there is a backlog, so that a tiny input pays for none.
-    if (queue_.size() - started_ > 1) {
+    if (lane.queue.size() - lane.started > 1) {
       const auto help = [this, worker = helpers_ + 1] {
         Lock own_lock(mutex_);
         WorkUntil(own_lock, worker, [&] { return stopping_; });
@@ -33,12 +35,12 @@ class OrderedPipeline::State {
       if (executor_.Start(help)) ++helpers_;
     }
     changed_.notify_one();
-    WorkUntil(lock, 0, [&] { return queue_.size() <= 2 * threads_; });
+    WorkUntil(lock, 0, [&] { return in_flight_ <= 2 * threads_; });
   }
 
   void Wait() {
     Lock lock(mutex_);
-    WorkUntil(lock, 0, [&] { return queue_.empty(); });
+    WorkUntil(lock, 0, [&] { return in_flight_ == 0; });
   }
 
  private:
@@ -49,28 +51,52 @@ class OrderedPipeline::State {
     bool has_run = false;
   };
 
+  // The submitted jobs, or the sequels of those in the lane before.
+  struct Lane {
+    std::deque<Slot> queue;  // Not yet committed. The first `started` are running or have run.
+    size_t started = 0;
+  };
+
   void WorkUntil(Lock& lock, int worker, absl::FunctionRef<bool()> done) {
     while (!done()) {
-      if (!CommitFront(lock) && !RunNext(lock, worker)) changed_.wait(lock);
+      if (!Step(lock, worker)) changed_.wait(lock);
     }
   }
 
-  bool CommitFront(Lock& lock) {
-    if (queue_.empty() || !queue_.front().has_run || queue_.front().job == nullptr) return false;
-    std::unique_ptr<Job> job = std::move(queue_.front().job);
+  // Commits come first, since no other thread can help with them, and then the oldest work.
+  bool Step(Lock& lock, int worker) {
+    for (size_t lane = lanes_.size(); lane-- > 0;) {
+      if (CommitFront(lock, lane)) return true;
+    }
+    for (size_t lane = lanes_.size(); lane-- > 0;) {
+      if (RunNext(lock, lanes_[lane], worker)) return true;
+    }
+    return false;
+  }
+
+  bool CommitFront(Lock& lock, size_t number) {
+    auto& [queue, started] = lanes_[number];
+    if (queue.empty() || !queue.front().has_run || queue.front().job == nullptr) return false;
+    std::unique_ptr<Job> job = std::move(queue.front().job);
     lock.unlock();
     job->Commit();
-    job.reset();
+    job = job->Sequel();
     lock.lock();
-    queue_.pop_front();
-    --started_;
+    queue.pop_front();
+    --started;
+    if (job == nullptr) {
+      --in_flight_;
+    } else {
+      if (number + 1 == lanes_.size()) lanes_.emplace_back();
+      lanes_[number + 1].queue.push_back({std::move(job)});
+    }
     changed_.notify_all();
     return true;
   }
 
-  bool RunNext(Lock& lock, int worker) {
-    if (started_ == queue_.size()) return false;
-    Slot& slot = queue_[started_++];  // A deque's references survive changes at its ends.
+  bool RunNext(Lock& lock, Lane& lane, int worker) {
+    if (lane.started == lane.queue.size()) return false;
+    Slot& slot = lane.queue[lane.started++];
     lock.unlock();
     slot.job->Run(worker);
     lock.lock();
@@ -82,8 +108,8 @@ class OrderedPipeline::State {
   const size_t threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Slot> queue_;  // Not yet committed. The first `started_` are running or have run.
-  size_t started_ = 0;
+  std::deque<Lane> lanes_{1};  // A deque's references survive changes at its ends.
+  size_t in_flight_ = 0;
   bool stopping_ = false;
   int helpers_ = 0;
   Executor executor_;  // Last, so that its threads end first.

@@ -10,6 +10,10 @@ namespace profconv {
 // Runs jobs in parallel and then their second halves one at a time, in the order of submission.
 // What the second halves build is thus the same at any number of threads.
 //
+// A job may have a sequel, whose halves follow its own. Sequels too are committed in the order of
+// submission, but beside the commits of later jobs. So two tables can each be built in order, by
+// two threads at once.
+//
 // The submitting thread counts as one of the threads: it works whenever the queue is full, which
 // bounds the memory of the jobs in flight.
 class OrderedPipeline {
@@ -20,6 +24,8 @@ class OrderedPipeline {
     // `worker` is below ThreadCount(threads), and no two jobs run on one worker at once.
     virtual void Run(int worker) = 0;
     virtual void Commit() = 0;
+    // Called once, after Commit.
+    virtual std::unique_ptr<Job> Sequel() { return nullptr; }
   };
 
   explicit OrderedPipeline(int threads);
@@ -27,7 +33,7 @@ class OrderedPipeline {
 
   void Submit(std::unique_ptr<Job> job);
 
-  // Returns once every job so far is committed.
+  // Returns once every job so far is committed, with its sequels.
   void Wait();
 
  private:

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -77,6 +78,18 @@ class HashIndex {
   void Prefetch(uint64_t hash) const {
     if (slots_.empty()) return;
     profconv::Prefetch(&slots_[static_cast<uint32_t>(hash) & (slots_.size() - 1)]);
+  }
+
+  // The index that FindOrAdd of this hash will most likely give, if it is there already. It is for
+  // fetching the item ahead.
+  std::optional<uint32_t> Guess(uint64_t hash) const {
+    if (slots_.empty()) return std::nullopt;
+    const auto tag = static_cast<uint32_t>(hash);
+    const size_t mask = slots_.size() - 1;
+    for (size_t at = tag & mask; slots_[at].index != kFree; at = (at + 1) & mask) {
+      if (slots_[at].tag == tag) return slots_[at].index;
+    }
+    return std::nullopt;
   }
 
   // Forgets the items and keeps the memory.

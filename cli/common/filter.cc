@@ -10,6 +10,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "base/concurrency/executor.h"
 #include "base/io/file.h"
 #include "base/status.h"
 #include "cli/common/fatal_signals.h"
@@ -25,6 +26,9 @@ void KeepFreedMemory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  // What a thread frees serves only the threads of its arena.
+  constexpr int kThreadsInArena = 4;
+  mallopt(M_ARENA_MAX, 1 + (ThreadCount(0) - 1) / kThreadsInArena);
 #endif
 }
 

@@ -1,8 +1,10 @@
-// A conversion has three stages, joined by an OrderedPipeline:
+// A conversion has five stages, joined by an OrderedPipeline:
 //
 //   the caller's thread   reads records, follows the machine's tasks and memory, and makes batches;
 //   any thread            decodes a batch, unwinds it, and tallies its stacks;
-//   one at a time         adds the tallies to the profile, in file order.
+//   one at a time         gives their addresses locations, in file order;
+//   any thread            spells the stacks as locations, and hashes them;
+//   one at a time         adds the samples, in file order.
 
 #include "converters/perf/perf.h"
 
@@ -38,21 +40,37 @@ bool MayBeginSnapshot(const Record& record) {
          record.type != kRecordAuxtrace;
 }
 
+class SampleJob : public OrderedPipeline::Job {
+ public:
+  SampleJob(Tallies tallies, Accumulator& accumulator)
+      : tallies_(std::move(tallies)), accumulator_(accumulator) {}
+
+  void Run(int /*worker*/) override { tallies_.SpellStacks(); }
+  void Commit() override { accumulator_.AddSamples(tallies_); }
+
+ private:
+  Tallies tallies_;
+  Accumulator& accumulator_;
+};
+
 class BatchJob : public OrderedPipeline::Job {
  public:
   BatchJob(SampleBatch batch, std::vector<StackCounter>& counters, Accumulator& accumulator)
-      : batch_(std::move(batch)), counters_(counters), accumulator_(accumulator) {}
+      : tallies_{std::move(batch)}, counters_(counters), accumulator_(accumulator) {}
 
   void Run(int worker) override {
-    counts_ = counters_[worker].Run(batch_);
-    batch_.owners.clear();
+    tallies_.counts = counters_[worker].Run(tallies_.batch);
+    tallies_.batch.owners.clear();
   }
 
-  void Commit() override { accumulator_.Add(batch_, counts_); }
+  void Commit() override { accumulator_.AddLocations(tallies_); }
+
+  std::unique_ptr<Job> Sequel() override {
+    return std::make_unique<SampleJob>(std::move(tallies_), accumulator_);
+  }
 
  private:
-  SampleBatch batch_;
-  StackCounts counts_;
+  Tallies tallies_;
   std::vector<StackCounter>& counters_;
   Accumulator& accumulator_;
 };

@@ -107,6 +107,16 @@ class OrderTest(WrittenTest):
         }
         self.assertEqual(len(outputs), 1)
 
+    def test_addresses_that_differ_only_above_4_gib_stay_apart(self):
+        r = started()
+        r.mmap(0, 10, 1 << 40, 1 << 36, "/x/huge")
+        for time, high in enumerate([0, 1 << 32, 2 << 32] * 2, 1):
+            r.sample(time, 10, [(1 << 40) + high + 5])
+            r.sample(time, 10, [high + 5])
+        names = "5", "100000005", "200000005"
+        want = {prefix + name: 2 for prefix in ("", "huge+") for name in names}
+        self.assertEqual(places(self.convert(r)), want)
+
     def test_a_large_file_without_rounds_is_read_twice(self):
         r = started()
         for time, offset in (10, 1), (30, 2):
@@ -300,6 +310,14 @@ class ChainsTest(WrittenTest):
         profile = self.profile("perf_to_profile --kallsyms=kallsyms perf.data")
         self.assertEqual(profile.stacks(), {"schedule": 1000})
         self.assertIn("--kallsyms", self.check("perf_to_profile perf.data").stderr)
+
+    def test_the_kernels_symbols_are_read_once_for_all_inputs(self):
+        r = started()
+        r.sample(1, 10, [KERNEL_AT + 0x11], mode=pd.KERNEL)
+        self.write("a", r.file())
+        self.write("kallsyms", KALLSYMS)
+        merged = self.profile("pbmerge --kallsyms=<(cat kallsyms) a a a")
+        self.assertEqual(merged.stacks(), {"schedule": 3000})
 
     def test_a_guests_addresses_never_meet_the_hosts_mappings(self):
         r = started()

@@ -23,11 +23,24 @@ Thread ThreadOf(const Context& context) {
 
 }  // namespace
 
-void Accumulator::Add(const SampleBatch& batch, const StackCounts& counts) {
+void Tallies::SpellStacks() {
+  for (uint32_t& frame : counts.stacks) frame = locations[frame];
+  keys.reserve(counts.rows.size());
+  size_t begin = 0;
+  for (const StackCounts::Row& row : counts.rows) {
+    const absl::Span<const LocationId> stack(counts.stacks.data() + begin, row.stack_end - begin);
+    keys.emplace_back() = {stack, ProfileBuilder::HashStack(stack)};
+    begin = row.stack_end;
+  }
+}
+
+void Accumulator::AddSamples(Tallies& tallies) {
   constexpr size_t kLookAhead = 16;
+  const SampleBatch& batch = tallies.batch;
+  const StackCounts& counts = tallies.counts;
   damaged_samples_ += counts.damaged_samples;
-  PrepareStacks(counts);
-  builder_.FindOrAddSamples(keys_, samples_);
+  AddLabels(tallies);
+  builder_.FindOrAddSamples(tallies.keys, samples_);
   SampleTable& table = builder_.profile().samples;
   uint64_t context_samples = 0;
   for (size_t i = 0; i < counts.rows.size(); ++i) {
@@ -73,25 +86,20 @@ void Accumulator::AddToTimeline(const StackCounts& counts) {
   }
 }
 
-void Accumulator::PrepareStacks(const StackCounts& counts) {
-  location_maker_.Locate(counts.addresses, locations_);
-  stacks_.resize(counts.stacks.size());
-  std::transform(counts.stacks.begin(), counts.stacks.end(), stacks_.begin(),
-                 [locations = locations_.data()](uint32_t frame) { return locations[frame]; });
-  keys_.clear();
+void Accumulator::AddLabels(Tallies& tallies) {
+  const StackCounts& counts = tallies.counts;
   const size_t number_count = labeler_.number_count();
   const Context* context = nullptr;
   LabelSetId labels = kNoLabels;
-  size_t begin = 0;
-  for (const StackCounts::Row& row : counts.rows) {
+  for (size_t i = 0; i < counts.rows.size(); ++i) {
+    const StackCounts::Row& row = counts.rows[i];
     if (std::exchange(context, row.context) != row.context || number_count > 0) {
       labeler_.MakeLabels(*row.event, *row.context,
-                          {counts.label_numbers.data() + keys_.size() * number_count, number_count},
+                          {counts.label_numbers.data() + i * number_count, number_count},
                           builder_.profile().strings, labels_);
       labels = builder_.AddLabelSet(labels_);
     }
-    keys_.emplace_back() = {{stacks_.data() + begin, row.stack_end - begin}, labels};
-    begin = row.stack_end;
+    tallies.keys[i].labels = labels;
   }
 }
 

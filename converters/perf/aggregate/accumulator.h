@@ -18,14 +18,33 @@ struct EventTotal {
   uint64_t samples = 0;
 };
 
-// The last stage of a conversion: adds tallies to a profile, one at a time. Memory grows with the
-// distinct stacks. The profile's columns have no sample types yet.
+// A batch's tallies on their way into the profile.
+struct Tallies {
+  // Turns the stacks of `counts` into locations, and sets `keys`, without their labels.
+  void SpellStacks();
+
+  SampleBatch batch;
+  StackCounts counts;
+  std::vector<LocationId> locations;            // For each of the counts' addresses.
+  std::vector<ProfileBuilder::SampleKey> keys;  // By row.
+};
+
+// Adds tallies to a profile. Memory grows with the distinct stacks. The profile's columns have no
+// sample types yet.
+//
+// Each of its two tables takes one batch at a time, in order, but one thread may add locations
+// while another adds the samples of an earlier batch.
 class Accumulator {
  public:
   Accumulator(const Labeler& labeler, Profile& profile)
       : labeler_(labeler), builder_(profile), location_maker_(profile) {}
 
-  void Add(const SampleBatch& batch, const StackCounts& counts);
+  void AddLocations(Tallies& tallies) {
+    location_maker_.Locate(tallies.counts.addresses, tallies.locations);
+  }
+
+  // After AddLocations and SpellStacks.
+  void AddSamples(Tallies& tallies);
 
   Waits& waits() { return waits_; }
   LocationMaker& location_maker() { return location_maker_; }
@@ -33,7 +52,7 @@ class Accumulator {
   uint64_t damaged_samples() const { return damaged_samples_; }
 
  private:
-  void PrepareStacks(const StackCounts& counts);
+  void AddLabels(Tallies& tallies);
   void AddToTimeline(const StackCounts& counts);
   EventTotal& TotalOf(const Event& event);
 
@@ -45,10 +64,7 @@ class Accumulator {
   uint64_t damaged_samples_ = 0;
 
   // Of the present counts.
-  std::vector<LocationId> locations_;  // By frame.
-  std::vector<LocationId> stacks_;
-  std::vector<ProfileBuilder::SampleKey> keys_;  // By row,
-  std::vector<size_t> samples_;                  // as are these.
+  std::vector<size_t> samples_;  // By row.
   std::vector<Label> labels_;
 };
 

@@ -24,29 +24,53 @@ void Cover(RuntimeAddress address, Mapping& mapping) {
   mapping.offset = FileOffset(mapping.start.value());
 }
 
-LocationIndex::Key KeyOf(const PlacedAddress& frame) {
-  if (frame.placement == nullptr) return {frame.address.value(), kNoMapping};
-  return {frame.address - frame.placement->start, frame.placement->segment};
+// No two numbers have the same.
+uint32_t PerfectHash(uint32_t number) {
+  number *= 0x9e3779b1;
+  return number ^ number >> 15;
 }
 
 }  // namespace
 
+// This is the most frequent look-up of a conversion, and the tables outgrow the caches. So nearly
+// all keys fit in the part of the hash that an index keeps, and a look-up reads nothing else.
+inline LocationMaker::Key LocationMaker::KeyOf(const PlacedAddress& frame) {
+  Key key = {kNoMapping, frame.address, &unmapped_near_, 0};
+  uint64_t distance = frame.address.value();
+  if (frame.placement != nullptr) {
+    Segment& segment = segments_[frame.placement->segment];
+    distance = frame.address - frame.placement->start;
+    key = {frame.placement->segment, segment.home->start + distance, &segment.near, 0};
+  }
+  if (distance <= UINT32_MAX) {
+    key.hash = PerfectHash(distance);
+  } else {
+    key.index = &far_;
+    key.hash = HashWord(uint64_t{key.segment} << 32, distance);
+  }
+  return key;
+}
+
 void LocationMaker::Locate(absl::Span<const PlacedAddress> frames,
                            std::vector<LocationId>& locations) {
-  constexpr size_t kLookAhead = 24;
-  locations.resize(frames.size());
-  auto next = static_cast<LocationId>(profile_.locations.size());
+  constexpr size_t kLookAhead = 16;
   const Placement* last = nullptr;
+  for (const PlacedAddress& frame : frames) {
+    if (frame.placement != last && frame.placement != nullptr) Visit(*(last = frame.placement));
+  }
+  LocationTable& table = profile_.locations;
+  locations.resize(frames.size());
   for (size_t i = 0; i < frames.size(); ++i) {
-    const PlacedAddress* frame = frames.data() + i;
-    if (i + kLookAhead < frames.size()) index_.Prefetch(KeyOf(frame[kLookAhead]));
-    if (frame->placement != last && frame->placement != nullptr) Visit(*(last = frame->placement));
-    const LocationIndex::Key key = KeyOf(*frame);
-    locations[i] = index_.FindOrAdd(key, next);
-    if (locations[i] != next) continue;
-    const RuntimeAddress base =
-        frame->placement != nullptr ? segments_[key.segment].home->start : RuntimeAddress();
-    next = profile_.locations.Add({key.segment, base + key.distance}) + 1;
+    if (i + kLookAhead < frames.size()) {
+      const Key ahead = KeyOf(frames[i + kLookAhead]);
+      ahead.index->Prefetch(ahead.hash);
+    }
+    const Key key = KeyOf(frames[i]);
+    locations[i] = key.index->FindOrAdd(key.hash, table.size(), [&](LocationId id) {
+      return key.index != &far_ ||
+             (table[id].address == key.address && table[id].mapping == key.segment);
+    });
+    if (locations[i] == table.size()) table.Add({key.segment, key.address});
   }
 }
 

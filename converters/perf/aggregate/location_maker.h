@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "converters/perf/aggregate/location_index.h"
+#include "base/containers/hash_index.h"
 #include "converters/perf/machine/placement.h"
 #include "converters/perf/samples/address_placer.h"
 #include "profile/profile.h"
@@ -37,6 +37,7 @@ class LocationMaker {
     const Placement* home = nullptr;  // Null while it has no location.
     bool is_rebased = false;
     uint64_t size = 0;  // The longest that a placement of it was.
+    HashIndex near;     // Its locations within 4 GiB of its start.
   };
 
   struct Program {
@@ -44,6 +45,15 @@ class LocationMaker {
     uint64_t samples = 0;
   };
 
+  // Where a frame's location is found.
+  struct Key {
+    uint32_t segment;
+    RuntimeAddress address;  // In the segment's home.
+    HashIndex* index;
+    uint64_t hash;
+  };
+
+  Key KeyOf(const PlacedAddress& frame);
   void AddMapping(const Segment& segment, const Placements& placements);
   void NameJitCode();
   void Visit(const Placement& placement);
@@ -51,7 +61,8 @@ class LocationMaker {
   std::vector<uint32_t> SegmentsInOrder(const Placement* main_program);
 
   Profile& profile_;
-  LocationIndex index_;
+  HashIndex unmapped_near_;
+  HashIndex far_;
   std::vector<Segment> segments_;
   std::vector<uint32_t> order_;  // Segments as they were first sampled.
   absl::flat_hash_map<const Image*, size_t> program_indices_;

@@ -110,9 +110,17 @@ void EventTable::Add(absl::string_view attr, absl::string_view ids, ByteOrder or
   for (ByteReader reader(ids, order); reader.remaining() >= 8;) AddId(reader.U64(), event);
 }
 
+void EventTable::AddId(uint64_t id, const Event& event) {
+  by_id_[id] = event.index;
+  last_found_ = {};
+}
+
 Event* EventTable::FindById(uint64_t id) {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : &events_[found->second];
+  if (last_found_.second == nullptr || last_found_.first != id) {
+    const auto found = by_id_.find(id);
+    last_found_ = {id, found == by_id_.end() ? nullptr : &events_[found->second]};
+  }
+  return last_found_.second;
 }
 
 // perf records several events only if all have their ids in the same place.

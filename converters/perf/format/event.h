@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
@@ -67,7 +68,7 @@ class EventTable {
  public:
   // `ids` is the array of 64-bit ids under which the event's records come.
   void Add(absl::string_view attr, absl::string_view ids, ByteOrder order);
-  void AddId(uint64_t id, const Event& event) { by_id_[id] = event.index; }
+  void AddId(uint64_t id, const Event& event);
 
   size_t size() const { return events_.size(); }
   const Event& operator[](size_t index) const { return events_[index]; }
@@ -90,6 +91,7 @@ class EventTable {
 
   std::deque<Event> events_;
   absl::flat_hash_map<uint64_t, uint32_t> by_id_;
+  std::pair<uint64_t, Event*> last_found_;  // Records come in long runs from one buffer.
   bool any_writes_backward_ = false;
 };
 

@@ -71,8 +71,7 @@ class RecordStream {
   bool Next(Record& record) {
     const bool is_quick = !inside_ && Cut(window_, record) && record.type < kRecordTracingData;
     if (!is_quick) return NextSlowly(record);
-    // Each header tells where the next is, so the CPU cannot read ahead by itself.
-    Prefetch(record.bytes.begin() + std::min<size_t>(1024, window_.size()));
+    ReadAhead(record.bytes.size());
     Advance(record.bytes.size());
     return true;
   }
@@ -100,6 +99,16 @@ class RecordStream {
     if (size < kRecordHeaderSize || size > bytes.size()) return false;
     record = {Load<uint32_t>(header, order_), Load<uint16_t>(header + 4, order_), {header, size}};
     return true;
+  }
+
+  // Each header tells where the next is, so the CPU cannot read ahead by itself. Of large records
+  // only the headers are wanted here, and those of a run are mostly equally far apart.
+  void ReadAhead(size_t size) const {
+    constexpr size_t kDistance = 2048;
+    constexpr size_t kLine = 64;
+    const auto fetch = [&](size_t at) { Prefetch(window_.data() + std::min(at, window_.size())); };
+    if (size > kDistance) return fetch(3 * size);
+    for (size_t at = 0; at < size; at += kLine) fetch(kDistance + at);
   }
 
   void Advance(size_t size) {

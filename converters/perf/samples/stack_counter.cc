@@ -11,14 +11,14 @@ const Event* CountedEvent(const SampleBatch::Item& item) {
   return item.member != nullptr ? item.member : item.event;
 }
 
-// As far as a call chain reaches. Of a stack copy, unwinding reads only a little.
+// As far as a call chain reaches, or the first frames of a stack copy, and the fields after that.
 void PrefetchRecord(const SampleBatch::Item& item) {
   constexpr size_t kLine = 64;
   constexpr size_t kLongestChain = 1152;
-  Prefetch(item.record + kLine);
   const size_t size = Load<uint16_t>(item.record + 6, item.event->order);
-  if (size > kLongestChain) return;
-  for (size_t at = 2 * kLine; at < size; at += kLine) Prefetch(item.record + at);
+  for (size_t at = kLine; at < std::min(size, kLongestChain); at += kLine)
+    Prefetch(item.record + at);
+  Prefetch(item.record + size - 1);
 }
 
 }  // namespace
