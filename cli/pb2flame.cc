@@ -1,3 +1,4 @@
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -62,8 +63,11 @@ int main(int argc, char** argv) {
     loader.options().timeline = !is_still;
     ASSIGN_OR_RETURN(profile, loader.Load());
     RETURN_IF_ERROR(filter.AboutInput(ChooseSampleType(profile, options.sample_type)).status());
-    SourceFiles files(profile, &loader.binaries(), source);
-    if (with_source) options.read_source = SourceReader(profile, files, filter.diagnostics());
+    std::optional<SourceFiles> files;
+    if (with_source) {
+      files.emplace(profile, &loader.binaries(), source);
+      options.read_source = SourceReader(profile, *files, filter.diagnostics());
+    }
     return is_still ? WriteSvg(profile, output, filter.diagnostics(),
                                {options.sample_type, options.title})
                     : WriteFlameGraph(profile, output, filter.diagnostics(), options);

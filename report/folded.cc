@@ -71,11 +71,6 @@ struct Node {
 
 std::vector<Node> BuildTree(const Profile& profile, size_t sample_type, const StackTable& stacks,
                             const Words& words) {
-  // Apart from the frames, which are too large to stay in the cache.
-  std::vector<StringId> names;
-  names.reserve(stacks.frames().size());
-  for (const StackFrame& frame : stacks.frames()) names.push_back(frame.name);
-
   std::vector<Node> nodes(1);
   std::vector<uint32_t> last_child(1);  // The likeliest next node, which needs no hashing.
   HashIndex index;
@@ -86,7 +81,8 @@ std::vector<Node> BuildTree(const Profile& profile, size_t sample_type, const St
     stacks.Expand(sample, frames);
     uint32_t at = 0;
     for (size_t i = 0; i < frames.size(); ++i) {
-      const uint32_t word = words.Find(names[frames[i]], i == 0, i + 1 == frames.size());
+      const uint32_t word =
+          words.Find(stacks.frames()[frames[i]].name, i == 0, i + 1 == frames.size());
       uint32_t child = last_child[at];
       if (child == 0 || nodes[child].word != word) {
         child = index.FindOrAdd(

@@ -14,7 +14,7 @@
 
 namespace profconv {
 
-StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics)
+StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics, Detail detail)
     : profile_(profile), pruner_(profile, diagnostics) {
   // By the id of a binary's path, the frame of code in it that has no symbol.
   absl::flat_hash_map<StringId, StackFrame> unnamed;
@@ -29,12 +29,15 @@ StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics)
     return entry->second;
   };
   std::vector<StringId> name_of_string(profile.strings.size());
-  size_t most_frames = 1;
+  HashIndex runs;
+  run_of_.reserve(profile.locations.size());
   for (LocationId id = 0; id < profile.locations.size(); ++id) {
-    most_frames += std::max<size_t>(1, profile.locations.lines(id).size());
-  }
-  frames_.reserve(most_frames);
-  for (LocationId id = 0; id < profile.locations.size(); ++id) {
+    constexpr size_t kLookAhead = 16;  // A symbolizer stores lines in the order of addresses.
+    if (id + kLookAhead < profile.locations.size()) {
+      Prefetch(profile.locations.lines(id + kLookAhead).data());
+    }
+    run_of_.push_back(detail == Detail::kAddresses ? id : FindRun(id, runs));
+    if (run_of_.back() != first_frame_.size()) continue;
     StackFrame frame = unnamed_frame(profile.locations[id].mapping);
     frame.mapping = profile.locations[id].mapping;
     frame.location = id;
@@ -50,6 +53,23 @@ StackTable::StackTable(const Profile& profile, Diagnostics& diagnostics)
     is_base_set_.push_back(HasBaseLabel(profile, samples.label_set(id)));
   }
   for (size_t sample = 0; sample < samples.size(); ++sample) is_difference_ |= IsBase(sample);
+}
+
+// Gives the next run's number if no earlier location is alike.
+uint32_t StackTable::FindRun(LocationId location, HashIndex& runs) const {
+  const MappingId mapping = profile_.locations[location].mapping;
+  const absl::Span<const Line> lines = pruner_.lines(location);
+  uint64_t hash = HashWord(0, mapping);
+  for (const Line& line : lines) hash = HashWord(hash + line.function, line.line);
+  return runs.FindOrAdd(hash, first_frame_.size(), [&](uint32_t run) {
+    const StackFrame& frame = frames_[first_frame_[run]];
+    const absl::Span<const Line> others = pruner_.lines(frame.location);
+    return frame.mapping == mapping && std::equal(lines.begin(), lines.end(), others.begin(),
+                                                  others.end(), [](const Line& a, const Line& b) {
+                                                    return a.function == b.function &&
+                                                           a.line == b.line;
+                                                  });
+  });
 }
 
 // `frame` is what the location has if it has no symbol.
@@ -77,10 +97,24 @@ void StackTable::Expand(size_t sample, std::vector<FrameId>& frames) const {
   frames.clear();
   const absl::Span<const LocationId> stack = pruner_.stack(sample);
   for (auto location = stack.rbegin(); location != stack.rend(); ++location) {
-    const FrameId end = first_frame_[*location + 1];
-    for (FrameId frame = first_frame_[*location]; frame < end; ++frame) frames.push_back(frame);
+    const FrameId end = end_frame(*location);
+    for (FrameId frame = first_frame(*location); frame < end; ++frame) frames.push_back(frame);
   }
   if (frames.empty()) frames.push_back(first_frame_.back());
+}
+
+void StackTable::PrefetchStack(size_t sample) const {
+  constexpr size_t kInnermost = 3;
+  constexpr size_t kLookAhead = 8;
+  constexpr size_t kIdsInCacheLine = 16;
+  const SampleTable& samples = profile_.samples;
+  for (const LocationId location : samples.stack(sample).subspan(0, kInnermost)) {
+    Prefetch(&run_of_[location]);
+  }
+  // Samples mostly come in order, but a walk from the root reads each backwards.
+  if (sample + kLookAhead >= samples.size()) return;
+  const absl::Span<const LocationId> later = samples.stack(sample + kLookAhead);
+  for (size_t at = 0; at < later.size(); at += kIdsInCacheLine) Prefetch(&later[at]);
 }
 
 void StackTable::Totals::Add(int64_t value, bool is_base) {

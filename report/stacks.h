@@ -17,6 +17,7 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "base/containers/hash_index.h"
 #include "base/diagnostics.h"
 #include "profile/filter/pruner.h"
 #include "profile/profile.h"
@@ -35,18 +36,22 @@ struct StackFrame {
   int64_t line = 0;
   MappingId mapping = kNoMapping;
   bool has_symbol = false;
-  bool is_inlined = false;  // Into the frame before it.
-  StringId file_id = 0;     // `file`, in the profile's strings.
-  StringId binary = 0;      // BinaryName(mapping), in StackTable::binaries().
-  LocationId location = kNoLocation;
-  int64_t start_line = 0;  // Of the function, if known.
+  bool is_inlined = false;            // Into the frame before it.
+  StringId file_id = 0;               // `file`, in the profile's strings.
+  StringId binary = 0;                // BinaryName(mapping), in StackTable::binaries().
+  LocationId location = kNoLocation;  // The first that has this frame.
+  int64_t start_line = 0;             // Of the function, if known.
 };
 
 // The samples' stacks as frames, cut where the profile's `drop_frames` asks.
 class StackTable {
  public:
+  // A large profile has many times as many addresses as lines. Unless a report asks for addresses,
+  // the locations of one mapping that have the same lines share their frames.
+  enum class Detail { kLines, kAddresses };
+
   // The profile must outlive this object.
-  StackTable(const Profile& profile, Diagnostics& diagnostics);
+  StackTable(const Profile& profile, Diagnostics& diagnostics, Detail detail = Detail::kLines);
 
   // Sets `frames` to a sample's stack, root first. A sample without one gets the single frame
   // "[no stack]", so that every report adds up to the total.
@@ -55,9 +60,13 @@ class StackTable {
   // The same in two steps, for a report that works once for each location: a sample's locations,
   // leaf first and perhaps none, and the frames of one, outermost first and never none.
   absl::Span<const LocationId> locations(size_t sample) const { return pruner_.stack(sample); }
-  FrameId first_frame(LocationId location) const { return first_frame_[location]; }
-  FrameId end_frame(LocationId location) const { return first_frame_[location + 1]; }
+  FrameId first_frame(LocationId location) const { return first_frame_[run_of_[location]]; }
+  FrameId end_frame(LocationId location) const { return first_frame_[run_of_[location] + 1]; }
   FrameId no_stack_frame() const { return first_frame_.back(); }
+
+  // Starts to load what a walk of this sample is likeliest to wait for: its innermost locations,
+  // which few others have.
+  void PrefetchStack(size_t sample) const;
 
   // By FrameId. Many frames share a name, and some may be in no stack.
   const std::vector<StackFrame>& frames() const { return frames_; }
@@ -79,6 +88,7 @@ class StackTable {
   Totals Total(size_t sample_type) const;
 
  private:
+  uint32_t FindRun(LocationId location, HashIndex& runs) const;
   void AddFrames(StackFrame frame, std::vector<StringId>& name_of_string);
 
   const Profile& profile_;
@@ -86,7 +96,8 @@ class StackTable {
   StringTable names_;
   StringTable binaries_;
   std::vector<StackFrame> frames_;
-  std::vector<FrameId> first_frame_;  // Of each location, and then the frame "[no stack]".
+  std::vector<uint32_t> run_of_;      // For each location, which run of frames is its own.
+  std::vector<FrameId> first_frame_;  // Of each run, and then the frame "[no stack]".
   std::vector<bool> is_base_set_;
   bool is_difference_ = false;
 };

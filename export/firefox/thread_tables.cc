@@ -50,12 +50,10 @@ ThreadTables::ThreadTables(const Profile& profile, const StackTable& stacks,
     : stacks_(stacks),
       library_of_(library_of),
       kinds_(profile, stacks),
-      known_samples_(profile.samples.size()),
-      known_frames_(stacks.frames().size()) {}
+      tree_(stacks, [this](FrameId id) { return AddFrame(id); }),
+      known_samples_(profile.samples.size()) {}
 
 int32_t ThreadTables::AddFrame(FrameId id) {
-  Known& known = known_frames_[id];
-  if (std::exchange(known.stamp, stamp_) == stamp_) return known.row;
   const StackFrame& frame = stacks_.frames()[id];
   const FrameId outermost = frame.is_inlined ? stacks_.first_frame(frame.location) : id;
   const auto name_of = [&](FrameId of) {
@@ -75,33 +73,22 @@ int32_t ThreadTables::AddFrame(FrameId id) {
                             : kind == FrameKind::kJit       ? kJit
                             : frame.location == kNoLocation ? kOther
                                                             : kUser;
-  return known.row = tables_.frames.Add({function, frame.line, category, id - outermost, symbol});
+  return tables_.frames.Add({function, frame.line, category, id - outermost, symbol});
 }
 
 int32_t ThreadTables::Add(size_t sample) {
   Known& known = known_samples_[sample];
-  if (std::exchange(known.stamp, stamp_) == stamp_) return known.row;
-  const absl::Span<const LocationId> stack = stacks_.locations(sample);
-  if (stack.empty())
-    return known.row = tables_.stacks.Add({kNone, AddFrame(stacks_.no_stack_frame())});
-  // One sample of a thread has most of its callers in common with the one before.
-  size_t depth = 0;
-  while (depth < path_.size() && depth < stack.size() &&
-         path_[depth].first == stack[stack.size() - 1 - depth])
-    ++depth;
-  path_.resize(depth);
-  int32_t row = depth == 0 ? kNone : path_.back().second;
-  for (; depth < stack.size(); ++depth) {
-    const LocationId location = stack[stack.size() - 1 - depth];
-    for (FrameId id = stacks_.first_frame(location); id < stacks_.end_frame(location); ++id)
-      row = tables_.stacks.Add({row, AddFrame(id)});
-    path_.emplace_back(location, row);
-  }
-  return known.row = row;
+  if (known.stamp != stamp_) known = {stamp_, static_cast<int32_t>(tree_.Add(sample)) - 1};
+  return known.row;
 }
 
 void ThreadTables::Flush(json::Writer& out) {
-  Columns(out, "stackTable", tables_.stacks.keys).Part<0>("prefix", 0).Part<1>("frame");
+  std::vector<std::pair<int32_t, int32_t>> stacks;
+  stacks.reserve(tree_.nodes().size());
+  for (const flame::StackTree::Node& node : absl::MakeConstSpan(tree_.nodes()).subspan(1)) {
+    stacks.emplace_back(static_cast<int32_t>(node.parent) - 1, node.key);
+  }
+  Columns(out, "stackTable", stacks).Part<0>("prefix", 0).Part<1>("frame");
   Columns(out, "frameTable", tables_.frames.keys)
       .Part<0>("func")
       .Part<1>("line", 1)
@@ -134,7 +121,7 @@ void ThreadTables::Flush(json::Writer& out) {
   for (const auto& [data, size] : tables_.strings.keys) out.String({data, size});
   out.EndArray();
   tables_ = {};
-  path_.clear();
+  tree_.Clear();
   ++stamp_;
 }
 

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/json/writer.h"
+#include "report/flame/stack_tree.h"
 #include "report/frame_kind.h"
 #include "report/stacks.h"
 
@@ -41,13 +42,11 @@ class ThreadTables {
     absl::flat_hash_map<Key, int32_t> rows;
     std::vector<Key> keys;
   };
-  using Stack = std::pair<int32_t, int32_t>;  // Caller, frame.
   using Frame = std::tuple<int32_t, int64_t, int32_t, int32_t,
                            int32_t>;  // Function, line, category, depth, symbol.
   using Func = std::tuple<int32_t, int32_t, int32_t, int64_t>;  // Name, file, resource, line.
   using Named = std::pair<int32_t, int32_t>;                    // Library, name.
   struct Tables {
-    Table<Stack> stacks;
     Table<Frame> frames;
     Table<Func> functions;
     Table<Named> resources;
@@ -65,16 +64,14 @@ class ThreadTables {
   const std::vector<int32_t>& library_of_;
   const FrameKinds kinds_;
   Tables tables_;
-  // The rows of this thread's samples and frames, where the stamp is this thread's.
+  flame::StackTree tree_;  // Its keys are rows of frames. The root has no row, and the rest follow.
+  // The rows of this thread's samples, where the stamp is this thread's.
   struct Known {
     uint32_t stamp = 0;
     int32_t row = 0;
   };
   uint32_t stamp_ = 1;
   std::vector<Known> known_samples_;
-  std::vector<Known> known_frames_;
-  // The last stack that was walked, from its root: locations and their rows.
-  std::vector<std::pair<LocationId, int32_t>> path_;
 };
 
 }  // namespace profconv::firefox

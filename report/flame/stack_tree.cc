@@ -22,6 +22,13 @@ absl::Status CheckFrameCount(const Profile& profile) {
   }
   size_t count = 0;
   for (size_t sample = 0; sample < profile.samples.size(); ++sample) {
+    count += profile.samples.stack(sample).size();
+  }
+  // Nearly every profile is far enough below the limit that its stacks need not be read.
+  if (count == 0 || count <= kMaxFrames / *std::max_element(frames.begin(), frames.end()))
+    return absl::OkStatus();
+  count = 0;
+  for (size_t sample = 0; sample < profile.samples.size(); ++sample) {
     for (const LocationId location : profile.samples.stack(sample)) count += frames[location];
   }
   if (count <= kMaxFrames) return absl::OkStatus();
@@ -52,9 +59,16 @@ NodeId StackTree::Add(size_t sample) {
   return node;
 }
 
+void StackTree::Clear() {
+  for (const FrameId frame : std::exchange(seen_, {})) key_of_frame_[frame] = kUnseen;
+  nodes_ = {Node()};
+  later_children_ = {};
+  recent_ = {};
+}
+
 NodeId StackTree::Child(NodeId parent, FrameId frame) {
   uint32_t& key = key_of_frame_[frame];
-  if (key == kUnseen) key = key_of_(frame);
+  if (key == kUnseen) key = key_of_(seen_.emplace_back(frame));
   const auto next = static_cast<NodeId>(nodes_.size());
   NodeId child = nodes_[parent].first_child;
   if (child == kRoot) {

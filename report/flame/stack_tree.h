@@ -41,6 +41,9 @@ class StackTree {
   // Gives the node of the sample's leaf.
   NodeId Add(size_t sample);
 
+  // Leaves only the root, and forgets the keys. It takes no longer than adding the stacks did.
+  void Clear();
+
   const std::vector<Node>& nodes() const { return nodes_; }
 
  private:
@@ -54,6 +57,7 @@ class StackTree {
   const StackTable& stacks_;
   std::function<uint32_t(FrameId)> key_of_;
   std::vector<uint32_t> key_of_frame_;
+  std::vector<FrameId> seen_;  // Those that have a key.
   std::vector<Node> nodes_ = {Node()};
   HashIndex later_children_;
   std::array<Path, 61> recent_;  // By the outermost location, since threads' samples interleave.

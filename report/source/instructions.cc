@@ -102,7 +102,7 @@ void AddInstructions(const Profile& profile, size_t sample_type, BinaryStore& bi
                      absl::FunctionRef<void(const absl::Status&)> tell,
                      std::vector<Listing::Function>& functions) {
   Diagnostics said_already;
-  const StackTable stacks(profile, said_already);
+  const StackTable stacks(profile, said_already, StackTable::Detail::kAddresses);
   const ProfiledCode code(profile, binaries);
   std::vector<Costs> all = CountCosts(profile, stacks, sample_type, functions);
   for (size_t i = 0; i < functions.size(); ++i) {

@@ -33,6 +33,11 @@ std::vector<Amount> AmountsOf(const Profile& profile, size_t sample_type) {
   return amounts;
 }
 
+StackTable::Detail DetailFor(Granularity granularity) {
+  return granularity == Granularity::kAddress ? StackTable::Detail::kAddresses
+                                              : StackTable::Detail::kLines;
+}
+
 bool IsLarger(const TopTable::Cost& a, const TopTable::Cost& b, bool by_cum) {
   const auto rank = [&](const TopTable::Cost& cost) {
     return std::pair(Magnitude(by_cum ? cost.cum : cost.flat),
@@ -94,6 +99,8 @@ RowCounter::Key RowCounter::KeyOf(FrameId id) const {
 std::vector<RowCounter::Entry> RowCounter::Count(absl::Span<const Amount> amounts) {
   std::vector<Entry> entries;
   for (size_t i = 0; i < amounts.size(); ++i) {
+    constexpr size_t kLookAhead = 8;
+    if (i + kLookAhead < amounts.size()) stacks_.PrefetchStack(amounts[i + kLookAhead].sample);
     const int64_t value = amounts[i].value;
     const auto pass_through = [&](FrameId frame) {
       Tally& tally = tallies_[row_of_frame_[frame]];

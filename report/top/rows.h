@@ -30,6 +30,9 @@ inline uint64_t Magnitude(int64_t value) {
 // Whether `a` is listed before `b`: the larger first, whatever the sign.
 bool IsLarger(const TopTable::Cost& a, const TopTable::Cost& b, bool by_cum);
 
+// What a RowCounter of this granularity needs of its stacks.
+StackTable::Detail DetailFor(TopOptions::Granularity granularity);
+
 // A row is only a number until Describe, since many rows may share one very long name.
 class RowCounter {
  public:

@@ -126,7 +126,7 @@ absl::StatusOr<TopTable> ComputeTop(const Profile& profile, Diagnostics& diagnos
   RETURN_IF_ERROR(CheckLabelKeys(profile, options.by));
   if (options.every_nanos != 0) RETURN_IF_ERROR(CheckHasTimes(profile));
   WarnOfSaturation(profile, sample_type, diagnostics);
-  const StackTable stacks(profile, diagnostics);
+  const StackTable stacks(profile, diagnostics, DetailFor(options.granularity));
   TopTable table;
   table.options = options;
   table.options.sample_type = std::string(profile.strings[profile.sample_types[sample_type].type]);

@@ -148,6 +148,17 @@ TEST(TopTest, Granularities) {
               ::testing::AllOf(HasSubstr("  app+0x510 lex a.c:7\n"), HasSubstr("  app+0x520\n")));
 }
 
+TEST(TopTest, AddressesOfOneLineHaveRowsOfTheirOwn) {
+  Profile profile = ProfileFromStacks({{"lex:7", {4}}});
+  const std::vector<Line> lines = {profile.locations.lines(0)[0]};
+  profile.locations[0].address = RuntimeAddress(0x10);
+  const LocationId other = profile.locations.Add({kNoMapping, RuntimeAddress(0x14)}, lines);
+  profile.samples.mutable_value(profile.samples.Add({other}), 0) = 3;
+  EXPECT_THAT(TopAsCsv(Top(profile, {"", Granularity::kLine})), HasSubstr("\nlex,7,7,,7\n"));
+  EXPECT_THAT(TopAsCsv(Top(profile, {"", Granularity::kAddress})),
+              HasSubstr("\nlex,4,4,,7,,0x10,\nlex,3,3,,7,,0x14,\n"));
+}
+
 TEST(TopTest, AnIdleGroupCountsInTheMean) {
   const TopTable table =
       Top(ProfileFromStacks({{"f {node=a}", {70}}, {"f {node=b}", {20}}, {" {node=c}", {0}}}),

@@ -118,6 +118,8 @@ Calls CollectCalls(const Profile& profile, const StackTable& stacks) {
   const std::vector<bool> has_value = SamplesWithValues(profile);
   calls.node_of_sample.resize(has_value.size(), kRoot);
   for (size_t sample = 0; sample < has_value.size(); ++sample) {
+    constexpr size_t kLookAhead = 8;
+    if (sample + kLookAhead < has_value.size()) stacks.PrefetchStack(sample + kLookAhead);
     if (has_value[sample]) calls.node_of_sample[sample] = tree.Add(sample);
   }
   const std::vector<NodeId> place = PackInPreorder(tree.nodes(), calls.node_column);

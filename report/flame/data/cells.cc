@@ -54,7 +54,7 @@ class CellCollector {
     std::vector<uint64_t> factors(cells_.values.size());
     const auto take = [&](size_t type, int64_t value) {
       uint64_t& factor = factors[type];
-      if (factor != 1 && factor != SizeOf(value)) factor = std::gcd(factor, SizeOf(value));
+      if (factor == 0 || SizeOf(value) % factor != 0) factor = std::gcd(factor, SizeOf(value));
     };
     const Timeline& timeline = profile_.timeline;
     if (with_times) {
@@ -81,6 +81,13 @@ class CellCollector {
     size_t next = 0;
     for (uint64_t start = cells_.first_bucket * length; next < events.size(); start += length) {
       for (; next < events.size() && offset(next) - start < length; ++next) {
+        constexpr size_t kLookAhead = 16;
+        if (next + kLookAhead < events.size()) {
+          const Timeline::Event& ahead = events[next + kLookAhead];
+          Prefetch(&node_of_sample_[ahead.sample]);
+          timeline.ForEachValue(
+              ahead, [&](size_t type, int64_t) { Prefetch(&timed_.At(ahead.sample, type)); });
+        }
         const Timeline::Event& event = events[next];
         uint64_t signs = 0;
         timeline.ForEachValue(event, [&](size_t type, int64_t value) {
