@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -56,7 +57,7 @@ TEST(JsonReaderTest, GivesWhatThePatternAsksFor) {
       {"the rest is skipped", R"({"x":{"ids":[9]},"ids":[1,2],"y":[[NaN]]})", {1, 2}, ""},
       {"numbers in other dress", R"({"ids":["3",4.0,null,]})", {3, 4, -1}, ""},
       {"null is absence", R"({"ids":null})", {}, ""},
-      {"a fraction", R"({"ids":[1.5]})", {-1}, "in: has an unexpected value in \"ids\" at byte 11"},
+      {"a fraction", R"({"ids":[1.5]})", {-1}, "in: has an unexpected value in \"ids\" at byte 8"},
       {"an object", R"({"ids":{}})", {}, "unexpected object in \"ids\""},
       {"a cut number is not given", R"({"ids":[1,23)", {1}, "in: is cut short at byte 12"},
       {"damage", R"({"ids":[1 2]})", {1}, "in: is damaged at byte 10: missing a comma"},
@@ -75,13 +76,39 @@ TEST(JsonReaderTest, GivesWhatThePatternAsksFor) {
   }
 }
 
+TEST(JsonReaderTest, GivesTheSameOnTwoThreadsAndStopsAtTheFirstProblem) {
+  std::string start = "[";
+  std::vector<std::string> wanted;
+  for (int i = 0; i < 100000; ++i) {
+    absl::StrAppend(&start, R"({"k":")", wanted.emplace_back(absl::StrCat(i * 7919)), R"("}, )");
+  }
+  const std::string at_end = absl::StrCat(" at byte ", start.size());
+  const std::pair<std::string, std::string> kCases[] = {
+      {"]", ""},
+      {"12", absl::StrCat("in: is cut short at byte ", start.size() + 2)},
+      {absl::StrCat(R"("x",)", start.substr(1), "}"), "in: has an unexpected text" + at_end},
+      {"}", "in: is damaged" + at_end + ": invalid value"},
+  };
+  for (const auto& [end, error] : kCases) {
+    for (const int threads : {1, 2}) {
+      std::vector<std::string> got;
+      Pattern root;
+      root.Items()["k"].OnScalar(
+          [&](const Scalar& value) { return value.Get(got.emplace_back()); });
+      Input input = Input::FromBytes(start + end, "in");
+      EXPECT_EQ(Reader(input, threads).ReadLast(root).message(), error);
+      EXPECT_TRUE(got == wanted) << error;
+    }
+  }
+}
+
 TEST(JsonReaderTest, ReplacesHalfASurrogatePairWhereverAPieceEnds) {
   for (size_t padding = 65490; padding < 65540; ++padding) {
     Input input = Input::FromBytes(
         std::string(padding, ' ') + R"(["\ud83d\ude00\ud83d\\ud83d\uDE00"])", "in");
     std::vector<std::string> texts;
     Pattern root;
-    ASSERT_OK(Reader(input).ReadLast(root.AppendTo(texts)));
+    ASSERT_OK(Reader(input, 1).ReadLast(root.AppendTo(texts)));
     EXPECT_THAT(texts, ElementsAre("\U0001f600\ufffd\\ud83d\ufffd"));
   }
 }

@@ -1,16 +1,21 @@
 #include "base/json/reader.h"
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
+#include <optional>
 #include <utility>
-#include <vector>
 
+#include "absl/base/casts.h"
 #include "absl/base/optimization.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/concurrency/ordered_pipeline.h"
 #include "base/json/library.h"
+#include "base/json/matcher.h"
 #include "base/json/text_source.h"
 #include "base/status.h"
 
@@ -30,7 +35,8 @@ class Stream {
     if (ABSL_PREDICT_FALSE(++at_ == end_)) Refill();
     return byte;
   }
-  size_t Tell() const { return source_->position() - (source_->ended() ? 0 : end_ - at_); }
+  size_t Tell() const { return end_position_ - (end_ - at_); }
+  bool ended() const { return source_->ended(); }
 
   // Only for parsing in place.
   static char* PutBegin() { return nullptr; }
@@ -42,10 +48,12 @@ class Stream {
     const absl::string_view piece = source_->Next();
     at_ = piece.data();
     end_ = at_ + piece.size();
+    end_position_ = source_->position() + (ended() ? piece.size() : 0);
   }
 
   const char* at_ = nullptr;
   const char* end_ = nullptr;
+  uint64_t end_position_ = 0;
   TextSource* source_;
 };
 
@@ -58,128 +66,105 @@ struct profconv_rapidjson::StreamTraits<profconv::json::Stream> {
   enum { copyOptimization = 1 };  // NOLINT(readability-identifier-naming)
 };
 
+// Called before every token, where there mostly is nothing to skip, and no copy is worth making.
+template <>
+inline void profconv_rapidjson::SkipWhitespace(profconv::json::Stream& is) {
+  for (char c = is.Peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = is.Peek())
+    is.Take();
+}
+
 namespace profconv::json {
+namespace {
 
-// RapidJSON's concept of a handler, which follows the document in a pattern.
-class Matcher {
+class MatchJob : public OrderedPipeline::Job {
  public:
-  Matcher(const Pattern& root, const TextSource& source, std::string& problem)
-      : next_(&root), source_(source), problem_(problem) {}
+  MatchJob(Tokens tokens, Matcher& matcher, std::atomic<bool>& has_failed)
+      : tokens_(std::move(tokens)), matcher_(matcher), has_failed_(has_failed) {}
 
-  bool is_in_outermost_array() const { return depth_ == 1 && root_is_array_; }
-
-  bool Null() { return Take({}); }
-  bool Bool(bool value) { return Take({Scalar::Kind::kBool, value ? 1 : 0}); }
-  bool Int(int value) { return Int64(value); }
-  bool Uint(unsigned value) { return Int64(value); }
-  bool Int64(int64_t value) { return Take({Scalar::Kind::kInteger, value}); }
-  bool Uint64(uint64_t value) {
-    const auto bits = static_cast<int64_t>(value);
-    return Take({bits < 0 ? Scalar::Kind::kUnsigned : Scalar::Kind::kInteger, bits});
+  void Run(int /*worker*/) override {}
+  void Commit() override {
+    if (!matcher_.Match(tokens_)) has_failed_ = true;
   }
-  bool Double(double value) { return Take({Scalar::Kind::kReal, 0, value}); }
-  bool String(const char* text, size_t size, bool /*copy*/) {
-    return Take({Scalar::Kind::kText, 0, 0, {text, size}});
-  }
-  static bool RawNumber(const char* /*text*/, size_t /*size*/, bool /*copy*/) { return false; }
-
-  bool Key(const char* text, size_t size, bool /*copy*/) {
-    if (depth_ > open_.size()) return true;
-    const Pattern& object = *open_.back().pattern;
-    const absl::string_view key(text, size);
-    for (const Pattern::Member& member : object.members_) {
-      if (member.key != key) continue;
-      next_ = Resolve(member.pattern.get());
-      return true;
-    }
-    next_ = Resolve(object.other_members_.get());
-    if (next_ != nullptr) object.other_key_->assign(text, size);
-    return true;
-  }
-
-  bool StartObject() { return Open(false); }
-  bool StartArray() { return Open(true); }
-  bool EndObject(size_t /*members*/) { return Close(); }
-  bool EndArray(size_t /*items*/) { return Close(); }
 
  private:
-  struct Container {
-    const Pattern* pattern;
-    const Pattern* items;    // Null in an object.
-    const Pattern* lenient;  // The innermost that takes mismatches.
-  };
-
-  static const Pattern* Resolve(const Pattern* pattern) {
-    return pattern != nullptr && pattern->same_as_ != nullptr ? pattern->same_as_ : pattern;
-  }
-  static bool WantsObject(const Pattern& pattern) {
-    return !pattern.members_.empty() || pattern.other_members_ != nullptr;
-  }
-  static bool AsksNothing(const Pattern& pattern) {
-    return !WantsObject(pattern) && pattern.items_ == nullptr && !pattern.on_scalar_;
-  }
-
-  const Pattern* Lenient(const Pattern& pattern) const {
-    return pattern.on_mismatch_ ? &pattern : open_.empty() ? nullptr : open_.back().lenient;
-  }
-
-  void Mismatch(const Pattern& pattern, absl::string_view what) {
-    if (const Pattern* lenient = Lenient(pattern)) return lenient->on_mismatch_();
-    if (!problem_.empty()) return;
-    problem_ = absl::StrCat("has an unexpected ", what);
-    if (!pattern.name_.empty()) absl::StrAppend(&problem_, " in \"", pattern.name_, "\"");
-  }
-
-  bool Take(const Scalar& value) {
-    if (next_ == nullptr) return true;
-    if (source_.ended() && depth_ > 0) return false;  // A number may have lost digits.
-    const Pattern& pattern = *next_;
-    if (pattern.on_begin_ && !value.is_null()) pattern.on_begin_();
-    if (pattern.on_scalar_ ? !pattern.on_scalar_(value)
-                           : !value.is_null() && !AsksNothing(pattern)) {
-      Mismatch(pattern, value.is_text() ? "text" : "value");
-    }
-    return problem_.empty();
-  }
-
-  bool Open(bool is_array) {
-    if (depth_ == 0) root_is_array_ = is_array;
-    if (++depth_ > Reader::kMaxDepth) {
-      problem_ = absl::StrCat("is nested past the limit of ", Reader::kMaxDepth, " levels");
-      return false;
-    }
-    const Pattern* const pattern = std::exchange(next_, nullptr);
-    if (pattern == nullptr) return true;
-    if ((is_array ? pattern->items_ != nullptr : WantsObject(*pattern)) || AsksNothing(*pattern)) {
-      if (pattern->on_begin_) pattern->on_begin_();
-      if (is_array) next_ = Resolve(pattern->items_.get());
-      open_.push_back({pattern, next_, Lenient(*pattern)});
-    } else {
-      Mismatch(*pattern, is_array ? "array" : "object");
-    }
-    return problem_.empty();
-  }
-
-  bool Close() {
-    if (depth_-- == open_.size()) {
-      if (open_.back().pattern->on_end_) open_.back().pattern->on_end_();
-      open_.pop_back();
-    }
-    next_ = depth_ == open_.size() && depth_ > 0 ? open_.back().items : nullptr;
-    return problem_.empty();
-  }
-
-  const Pattern* next_;          // For the coming value, which is skipped if this is null.
-  std::vector<Container> open_;  // Those that are not skipped.
-  size_t depth_ = 0;
-  bool root_is_array_ = false;
-  const TextSource& source_;
-  std::string& problem_;
+  Tokens tokens_;
+  Matcher& matcher_;
+  std::atomic<bool>& has_failed_;
 };
+
+// RapidJSON's concept of a handler. Parsing takes about as long as what patterns do, so this hands
+// the tokens to another thread.
+class TokenCollector {
+ public:
+  TokenCollector(const Stream& stream, OrderedPipeline& pipeline, Matcher& matcher)
+      : stream_(stream), pipeline_(pipeline), matcher_(matcher) {}
+  ~TokenCollector() { pipeline_.Wait(); }
+
+  bool Null() { return AddScalar(Kind::kNull, 0); }
+  bool Bool(bool value) { return AddScalar(Kind::kBool, value ? 1 : 0); }
+  bool Int(int value) { return Int64(value); }
+  bool Uint(unsigned value) { return Int64(value); }
+  bool Int64(int64_t value) { return AddScalar(Kind::kInteger, value); }
+  bool Uint64(uint64_t value) {
+    const auto bits = static_cast<int64_t>(value);
+    return AddScalar(bits < 0 ? Kind::kUnsigned : Kind::kInteger, bits);
+  }
+  bool Double(double value) { return AddScalar(Kind::kReal, absl::bit_cast<int64_t>(value)); }
+  static bool RawNumber(const char* /*text*/, size_t /*size*/, bool /*copy*/) { return false; }
+
+  bool String(const char* text, size_t size, bool /*copy*/) {
+    return AddScalar(Kind::kText, Keep(text, size));
+  }
+  bool Key(const char* text, size_t size, bool /*copy*/) {
+    return Add(Kind::kKey, Keep(text, size));
+  }
+
+  bool StartObject() { return Add(Kind::kObject, 0); }
+  bool StartArray() { return Add(Kind::kArray, 0); }
+  bool EndObject(size_t /*members*/) { return Add(Kind::kEnd, 0); }
+  bool EndArray(size_t /*items*/) { return Add(Kind::kEnd, 0); }
+
+  // Gives false once the matcher is known to have failed.
+  [[gnu::noinline]] bool Flush() {
+    pipeline_.Submit(std::make_unique<MatchJob>(std::exchange(tokens_, {}), matcher_, has_failed_));
+    has_flushed_ = true;
+    return !has_failed_;
+  }
+
+ private:
+  using Kind = Tokens::Kind;
+
+  int64_t Keep(const char* text, size_t size) {
+    tokens_.AddText(text, size);
+    return static_cast<int64_t>(size);
+  }
+
+  bool AddScalar(Kind kind, int64_t number) {
+    // A number at the end may have lost digits, unless it is the whole document.
+    if (ABSL_PREDICT_FALSE(stream_.ended()) && (has_flushed_ || !tokens_.list().empty()))
+      return false;
+    return Add(kind, number);
+  }
+
+  [[gnu::always_inline]] bool Add(Kind kind, int64_t number) {
+    tokens_.Add(kind, stream_.Tell(), number);
+    return !tokens_.is_full() || Flush();
+  }
+
+  const Stream& stream_;  // The parser works on a copy, so this is at the start of the token.
+  OrderedPipeline& pipeline_;
+  Matcher& matcher_;
+  Tokens tokens_;
+  bool has_flushed_ = false;
+  std::atomic<bool> has_failed_ = false;
+};
+
+}  // namespace
 
 struct Reader::State {
   template <typename From>
-  State(From& from, absl::string_view input_name) : name(input_name), source(from) {}
+  State(From& from, absl::string_view input_name, int threads)
+      : name(input_name), source(from), pipeline(std::min(2, ThreadCount(threads))) {}
 
   absl::Status Damaged(size_t byte, absl::string_view why) const {
     if (!source.fault().ok() && source.ended()) return source.fault();
@@ -191,28 +176,34 @@ struct Reader::State {
   const std::string name;
   TextSource source;
   Stream stream{source};
-  std::string problem;
+  std::optional<Matcher> matcher;
   bool lacks_only_last_bracket = false;
+  OrderedPipeline pipeline;
 };
 
-Reader::Reader(Input& input) : state_(std::make_unique<State>(input, input.name())) {}
+Reader::Reader(Input& input, int threads)
+    : state_(std::make_unique<State>(input, input.name(), threads)) {}
 Reader::Reader(absl::string_view text, absl::string_view name)
-    : state_(std::make_unique<State>(text, name)) {}
+    : state_(std::make_unique<State>(text, name, 1)) {}
 Reader::~Reader() = default;
 
 absl::Status Reader::Read(const Pattern& root) {
   constexpr unsigned kFlags = rapid::kParseIterativeFlag | rapid::kParseStopWhenDoneFlag |
                               rapid::kParseTrailingCommasFlag | rapid::kParseNanAndInfFlag;
   State& state = *state_;
-  Matcher matcher(root, state.source, state.problem);
+  Matcher& matcher = state.matcher.emplace(root, kMaxDepth);
   rapid::ParseResult result;
-  try {
-    result = rapid::Reader().Parse<kFlags>(state.stream, matcher);
-  } catch (const FailedAssertion&) {
-    result.Set(rapid::kParseErrorNumberTooBig, state.stream.Tell());
+  {
+    TokenCollector collector(state.stream, state.pipeline, matcher);
+    try {
+      result = rapid::Reader().Parse<kFlags>(state.stream, collector);
+    } catch (const FailedAssertion&) {
+      result.Set(rapid::kParseErrorNumberTooBig, state.stream.Tell());
+    }
+    collector.Flush();
   }
-  if (!state.problem.empty()) {
-    return BadInput(state.name, state.problem, " at byte ", state.stream.Tell());
+  if (!matcher.problem().empty()) {
+    return BadInput(state.name, matcher.problem(), " at byte ", matcher.byte_of_problem());
   }
   if (!result.IsError()) return absl::OkStatus();
   state.lacks_only_last_bracket =
@@ -235,9 +226,7 @@ bool Reader::AtEnd() {
 
 bool Reader::lacks_only_last_bracket() const { return state_->lacks_only_last_bracket; }
 
-void Reader::Fail(absl::string_view problem) {
-  if (state_->problem.empty()) state_->problem = std::string(problem);
-}
+void Reader::Fail(absl::string_view problem) { state_->matcher->Fail(problem); }
 
 absl::flat_hash_set<absl::string_view> FindPaths(absl::string_view head,
                                                  std::initializer_list<absl::string_view> paths) {

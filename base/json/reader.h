@@ -14,7 +14,7 @@
 
 namespace profconv::json {
 
-// Streams JSON documents through a Pattern. It holds one scalar at a time.
+// Streams JSON documents through a Pattern. It holds only a few thousand tokens at a time.
 //
 // It takes what producers write beyond the standard: a comma before a closing bracket, NaN and
 // Infinity, and half of a surrogate pair, which becomes U+FFFD.
@@ -22,7 +22,9 @@ class Reader {
  public:
   static constexpr size_t kMaxDepth = size_t{1} << 20;
 
-  explicit Reader(Input& input);
+  // With more than one thread (0 is one for each core), a pattern's functions may be called on
+  // another than the caller's, though one at a time.
+  Reader(Input& input, int threads);
 
   // `text` must outlive the reader. `name` is for messages.
   Reader(absl::string_view text, absl::string_view name);

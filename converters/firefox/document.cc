@@ -18,8 +18,8 @@ constexpr size_t kMaxNesting = 16;
 
 class Parser {
  public:
-  Parser(Input& input, bool with_times)
-      : name_(input.name()), reader_(input), with_times_(with_times) {
+  Parser(Input& input, const ReadOptions& options)
+      : name_(input.name()), reader_(input, options.threads), with_times_(options.timeline) {
     root_.OnBegin([this] {
       if (outer_.size() == kMaxNesting) reader_.Fail("has processes nested too deeply");
       outer_.push_back(std::exchange(process_, {}));
@@ -174,8 +174,8 @@ std::vector<double> Rows::Column(absl::string_view name) const {
   return column;
 }
 
-absl::StatusOr<std::vector<Process>> ReadDocument(Input& input, bool with_times) {
-  return Parser(input, with_times).Read();
+absl::StatusOr<std::vector<Process>> ReadDocument(Input& input, const ReadOptions& options) {
+  return Parser(input, options).Read();
 }
 
 }  // namespace profconv::firefox

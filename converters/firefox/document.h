@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "base/input.h"
 #include "base/json/reader.h"
+#include "converters/reader.h"
 
 namespace profconv::firefox {
 
@@ -97,7 +98,7 @@ struct Process {
 };
 
 // Gives the processes that have threads, the outermost first.
-absl::StatusOr<std::vector<Process>> ReadDocument(Input& input, bool with_times);
+absl::StatusOr<std::vector<Process>> ReadDocument(Input& input, const ReadOptions& options);
 
 }  // namespace profconv::firefox
 

@@ -175,8 +175,7 @@ absl::StatusOr<Profile> ConvertFirefox(Input& input, Diagnostics& diagnostics,
   constexpr absl::string_view kWhat = "a Firefox profile";
   ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, 1));
   if (preview.head.empty()) return NotThisFormat(input, kWhat);
-  ASSIGN_OR_RETURN(std::vector<firefox::Process> processes,
-                   firefox::ReadDocument(input, options.timeline));
+  ASSIGN_OR_RETURN(std::vector<firefox::Process> processes, firefox::ReadDocument(input, options));
   if (processes.empty()) return NotThisFormat(input, kWhat, "it has no threads");
   if (processes[0].version > firefox::kNewestVersion) {
     diagnostics.Warning(absl::StrCat(input.name(), ": has version ", processes[0].version,

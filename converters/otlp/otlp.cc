@@ -54,7 +54,7 @@ absl::StatusOr<Profile> ConvertOtlp(Input& input, Diagnostics& diagnostics,
   constexpr size_t kEnough = size_t{1} << 20;
   ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, kEnough));
   if (otlp::LooksLikeJson(preview.head)) {
-    json::Reader reader(input);
+    json::Reader reader(input, options.threads);
     return LinkAll(
         input, [&] { return reader.AtEnd(); },
         [&] { return otlp::ReadJsonMessage(reader, options.timeline); }, diagnostics, options);

@@ -16,8 +16,8 @@ namespace {
 
 class Parser {
  public:
-  Parser(Input& input, bool with_times, Document& document)
-      : reader_(input), with_times_(with_times), document_(document) {}
+  Parser(Input& input, const ReadOptions& options, Document& document)
+      : reader_(input, options.threads), with_times_(options.timeline), document_(document) {}
 
   absl::Status Read() {
     json::Pattern root;
@@ -195,8 +195,8 @@ class Parser {
 
 }  // namespace
 
-absl::Status ReadDocument(Input& input, bool with_times, Document& document) {
-  return Parser(input, with_times, document).Read();
+absl::Status ReadDocument(Input& input, const ReadOptions& options, Document& document) {
+  return Parser(input, options, document).Read();
 }
 
 }  // namespace profconv::speedscope

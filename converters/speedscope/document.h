@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "base/input.h"
+#include "converters/reader.h"
 #include "converters/speedscope/paths.h"
 #include "profile/units.h"
 
@@ -51,7 +52,7 @@ struct Document {
 };
 
 // After an error of the code kDataLoss, `document` has what came before it.
-absl::Status ReadDocument(Input& input, bool with_times, Document& document);
+absl::Status ReadDocument(Input& input, const ReadOptions& options, Document& document);
 
 }  // namespace profconv::speedscope
 

@@ -156,7 +156,7 @@ absl::StatusOr<Profile> ConvertSpeedscope(Input& input, Diagnostics& diagnostics
   ASSIGN_OR_RETURN(const Preview preview, PreviewOf(input, 1));
   if (preview.head.empty()) return NotThisFormat(input, kWhat);
   speedscope::Document document;
-  absl::Status read = speedscope::ReadDocument(input, options.timeline, document);
+  absl::Status read = speedscope::ReadDocument(input, options, document);
   if (!read.ok() && !absl::IsDataLoss(read)) return read;
   if (read.ok() && !document.has_profiles) return NotThisFormat(input, kWhat, "it has no profiles");
   absl::StatusOr<Profile> profile = speedscope::Conversion(document, options).Run();

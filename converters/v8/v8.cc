@@ -46,7 +46,7 @@ absl::StatusOr<Profile> ConvertV8(Input& input, Diagnostics& diagnostics,
   NamedBuilder builder;
   v8::RecordingParser alone(builder);
   v8::TraceParser trace(builder);
-  json::Reader reader(input);
+  json::Reader reader(input, options.threads);
   json::Pattern root;
   alone.Describe(root);
   trace.Describe(root.Items());
