@@ -1,12 +1,13 @@
 #include "profile/named_builder.h"
 
-#include <deque>
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "base/containers/chunked_list.h"
 #include "profile/builder.h"
 #include "profile/mapping_traits.h"
 #include "profile/threads.h"
@@ -22,6 +23,8 @@ uint64_t Pair(uint32_t first, uint32_t second) { return uint64_t{first} << 32 | 
 
 class NamedBuilder::State {
  public:
+  State() { nodes_.Add({}); }
+
   Profile& profile() { return profile_; }
 
   MappingId AddModule(absl::string_view file, absl::string_view build_id) {
@@ -58,7 +61,7 @@ class NamedBuilder::State {
             : node_index_.FindOrAdd(HashWord(0, Pair(parent, frame)), next, [&](StackId other) {
                 return nodes_[other].parent == parent && nodes_[other].frame == frame;
               });
-    if (id == next) nodes_.push_back({parent, frame, nodes_[parent].depth + 1});
+    if (id == next) nodes_.Add({parent, frame, nodes_[parent].depth + 1});
     return id;
   }
 
@@ -73,7 +76,7 @@ class NamedBuilder::State {
   // Gives the sample, or kNoSample past the limit.
   uint32_t Add(StackId stack, LabelSetId labels, absl::Span<const TypedValue> values) {
     if (frames_ > kMaxFrames) return kNoSample;
-    const auto next = static_cast<uint32_t>(sample_stacks_.size());
+    const auto next = static_cast<uint32_t>(profile_.samples.size());
     uint32_t& first = nodes_[stack].first_sample;
     if (first == kNoSample) first = next;
     const uint32_t sample = first == next || profile_.samples.label_set_of(first) == labels
@@ -81,7 +84,6 @@ class NamedBuilder::State {
                                 : samples_.try_emplace(Pair(stack, labels), next).first->second;
     if (sample == next) {
       frames_ += nodes_[stack].depth;
-      sample_stacks_.push_back(stack);
       profile_.samples.Add({}, labels);
     }
     for (const TypedValue& value : values) builder_.AddValue(sample, value.type, value.value);
@@ -95,25 +97,23 @@ class NamedBuilder::State {
           absl::StrCat("its distinct stacks have more than the limit of ", kMaxFrames, " frames"));
     }
     node_index_ = {};
-    samples_ = {};
-    // Where a stack was spelled out before, the rest is copied, which is far quicker than walking.
-    std::vector<LocationId> stack;
-    for (Node& node : nodes_) node.first_sample = kNoSample;
-    for (size_t sample = 0; sample < sample_stacks_.size(); ++sample) {
-      stack.clear();
-      StackId id = sample_stacks_[sample];
-      for (; id != kEmptyStack && nodes_[id].first_sample == kNoSample; id = nodes_[id].parent) {
-        stack.push_back(nodes_[id].frame);
-        nodes_[id].first_sample = sample;
-      }
-      if (id != kEmptyStack) {
-        const absl::Span<const LocationId> rest =
-            profile_.samples.stack(nodes_[id].first_sample).last(nodes_[id].depth);
-        stack.insert(stack.end(), rest.begin(), rest.end());
-      }
-      profile_.samples.SetStack(sample, stack);
+    std::vector<std::pair<uint32_t, uint32_t>> twins;  // A sample, and the first with its stack.
+    for (const auto& [key, sample] : std::exchange(samples_, {})) {
+      twins.emplace_back(sample, nodes_[key >> 32].first_sample);
     }
-    nodes_ = {};
+    // From the last node down, since no earlier one needs it, and its memory can hold the stacks.
+    for (StackId id = 0; id < nodes_.size(); ++id) nodes_[id].first_child = kNoSample;
+    for (; nodes_.size() > 1; nodes_.RemoveLast()) {
+      const auto id = static_cast<StackId>(nodes_.size() - 1);
+      PrefetchBelow(id);
+      if (nodes_[id].first_sample != kNoSample) Spell(id, nodes_[id].first_sample);
+    }
+    std::sort(twins.begin(), twins.end());
+    for (const auto& [sample, first] : twins) {
+      const absl::Span<const LocationId> stack = profile_.samples.stack(first);
+      stack_.assign(stack.begin(), stack.end());
+      profile_.samples.SetStack(sample, stack_);
+    }
     profile_.timeline.Sort();
     DescribeMappings(profile_);
     return std::move(profile_);
@@ -124,9 +124,38 @@ class NamedBuilder::State {
     StackId parent = kEmptyStack;
     LocationId frame = 0;
     uint32_t depth = 0;
-    StackId first_child = kEmptyStack;
-    uint32_t first_sample = kNoSample;  // Of this stack; in Finish, whose stack has this one in it.
+    uint32_t first_child = kEmptyStack;  // In Finish: a sample whose stack has this one in it.
+    uint32_t first_sample = kNoSample;
   };
+
+  // Starts to load what spelling the nodes below this one will read.
+  void PrefetchBelow(StackId id) {
+    constexpr StackId kLookAhead = 8;
+    if (id < 2 * kLookAhead) return;
+    Prefetch(&nodes_[nodes_[id - 2 * kLookAhead].parent]);
+    const Node& own = nodes_[id - kLookAhead];
+    const Node& known = own.first_child != kNoSample ? own : nodes_[own.parent];
+    if (own.first_sample == kNoSample || known.first_child == kNoSample) return;
+    const absl::Span<const LocationId> rest =
+        profile_.samples.stack(known.first_child).last(known.depth);
+    Prefetch(rest.begin());
+    Prefetch(rest.end());
+  }
+
+  // Where a stack was spelled out before, the rest is copied, which is far quicker than walking.
+  void Spell(StackId id, uint32_t sample) {
+    stack_.clear();
+    for (; id != kEmptyStack && nodes_[id].first_child == kNoSample; id = nodes_[id].parent) {
+      stack_.push_back(nodes_[id].frame);
+      nodes_[id].first_child = sample;
+    }
+    if (id != kEmptyStack) {
+      const absl::Span<const LocationId> rest =
+          profile_.samples.stack(nodes_[id].first_child).last(nodes_[id].depth);
+      stack_.insert(stack_.end(), rest.begin(), rest.end());
+    }
+    profile_.samples.SetStack(sample, stack_);
+  }
 
   StringId Intern(absl::string_view text) {
     return text.empty() ? 0 : profile_.strings.Intern(text);
@@ -134,16 +163,16 @@ class NamedBuilder::State {
 
   Profile profile_;
   ProfileBuilder builder_{profile_};
-  std::deque<Node> nodes_ = {Node()};
+  ChunkedList<Node> nodes_;
   HashIndex node_index_;
   absl::flat_hash_map<uint64_t, MappingId> modules_;
-  absl::flat_hash_map<uint64_t, uint32_t> samples_;
-  std::vector<StackId> sample_stacks_;
+  absl::flat_hash_map<uint64_t, uint32_t> samples_;  // Those that are not the first of their stack.
   size_t frames_ = 0;
 
   // Scratch, kept for its memory.
   std::vector<Line> lines_;
   std::vector<Label> labels_;
+  std::vector<LocationId> stack_;
 };
 
 NamedBuilder::NamedBuilder() : state_(std::make_unique<State>()) {}

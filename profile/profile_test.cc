@@ -2,13 +2,19 @@
 
 #include "profile/profile.h"
 
+#include <algorithm>
+#include <map>
+#include <random>
 #include <string>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
 #include "profile/builder.h"
 #include "profile/mapping_traits.h"
+#include "profile/named_builder.h"
 #include "tests/support/profile_text.h"
 #include "tests/support/random_profile.h"
 
@@ -135,6 +141,54 @@ TEST(BuilderTest, SumsSaturate) {
   EXPECT_EQ(SaturatingAdd(INT64_MAX, 1), INT64_MAX);
   EXPECT_EQ(SaturatingAdd(INT64_MIN, -1), INT64_MIN);
   EXPECT_EQ(SaturatingAdd(INT64_MAX, INT64_MIN), -1);
+}
+
+TEST(TimelineTest, SortsRunsThatOverlapAndKeepsTheOrderOfTies) {
+  std::mt19937 dice(1);
+  for (const uint32_t disorder : {1, 3, 40, 100000}) {
+    Timeline timeline;
+    const ThreadId thread = timeline.AddThread({1, 2});
+    std::vector<std::tuple<int64_t, uint32_t, ThreadId, int64_t>> wanted;
+    for (uint32_t sample = 0; sample < 1000; ++sample) {
+      const auto& [time, ignored, on, count] = wanted.emplace_back(
+          sample / 2 + dice() % disorder, sample, dice() % 4 == 0 ? thread : 0, dice() % 8 / 3);
+      timeline.Add(time, sample, on, {{0, count}, {1, 99}});
+    }
+    timeline.Sort();
+    decltype(wanted) got;
+    for (const Timeline::Event& event : timeline.events()) {
+      got.emplace_back(event.time, event.sample, timeline.thread(event), timeline.value(event, 0));
+    }
+    std::sort(wanted.begin(), wanted.end());
+    EXPECT_EQ(got, wanted) << disorder;
+  }
+}
+
+TEST(NamedBuilderTest, SpellsEachSampleOfALargeTree) {
+  std::mt19937 dice(1);
+  NamedBuilder builder;
+  builder.AddSampleType("n", "count");
+  const LabelSetId labels = builder.AddLabels({NamedLabel{"k", "v"}});
+  for (int line = 0; line < 50; ++line) builder.AddFrame({"f", "", "", line});
+  std::vector<std::pair<StackId, std::vector<LocationId>>> stacks(1);
+  std::map<std::pair<std::vector<LocationId>, LabelSetId>, int64_t> wanted;
+  while (stacks.size() < 50000) {
+    auto [id, stack] = stacks[dice() % stacks.size()];
+    if (dice() % 2 == 0) {
+      const LabelSetId own = dice() % 4 == 0 ? labels : kNoLabels;
+      builder.Add(id, own, {{0, 1}});
+      ++wanted[{stack, own}];
+    }
+    stack.insert(stack.begin(), dice() % 50);
+    stacks.emplace_back(builder.AddStack(id, stack[0]), stack);
+  }
+  const SampleTable samples = std::move(builder).Finish().value().samples;
+  decltype(wanted) got;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    got[{{samples.stack(i).begin(), samples.stack(i).end()}, samples.label_set_of(i)}] =
+        samples.value(i, 0);
+  }
+  EXPECT_TRUE(got == wanted);
 }
 
 TEST(MappingTraitsTest, TellsTheKindFromTheName) {

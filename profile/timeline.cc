@@ -45,22 +45,51 @@ void Timeline::Add(int64_t time, size_t sample, ThreadId thread,
   }
   if (weight.value == 0) return;
   const auto is_other = [&](const TypedValue& v) { return v.type != weight.type && v.value != 0; };
-  key_.assign({thread, weight.type});
-  for (const TypedValue& value : values) {
-    if (is_other(value)) key_.insert(key_.end(), {value.type, value.value});
+  const auto is_of = [&](const Track& track) {
+    auto other = track.others.begin();
+    for (const TypedValue& value : values) {
+      if (!is_other(value)) continue;
+      if (other == track.others.end() || other->type != value.type || other->value != value.value) {
+        return false;
+      }
+      ++other;
+    }
+    return other == track.others.end() && track.thread == thread &&
+           track.weight_type == weight.type;
+  };
+  uint32_t track = empty() ? 0 : events_.back().track;
+  if (empty() || !is_of(tracks_[track])) {
+    key_.assign({thread, weight.type});
+    for (const TypedValue& value : values) {
+      if (is_other(value)) key_.insert(key_.end(), {value.type, value.value});
+    }
+    track = track_ids_.try_emplace(key_, tracks_.size()).first->second;
   }
-  const auto [entry, is_new] = track_ids_.try_emplace(key_, tracks_.size());
-  if (is_new) {
-    Track& track = tracks_.emplace_back(Track{thread, weight.type});
-    std::copy_if(values.begin(), values.end(), std::back_inserter(track.others), is_other);
+  if (track == tracks_.size()) {
+    std::copy_if(values.begin(), values.end(),
+                 std::back_inserter(tracks_.emplace_back(Track{thread, weight.type}).others),
+                 is_other);
   }
-  events_.push_back({time, weight.value, static_cast<uint32_t>(sample), entry->second});
+  events_.emplace_back() = {time, weight.value, static_cast<uint32_t>(sample), track};
 }
 
+// Events come in ordered runs, one for each buffer that a profiler drains, and a run overlaps only
+// its neighbours. So runs are merged in pairs, and of each pair only what overlaps.
 void Timeline::Sort() {
   const auto earlier = [](const Event& a, const Event& b) { return a.time < b.time; };
-  if (!std::is_sorted(events_.begin(), events_.end(), earlier)) {
-    std::stable_sort(events_.begin(), events_.end(), earlier);
+  std::vector<std::vector<Event>::iterator> edges = {events_.begin()};
+  while (edges.back() != events_.end()) {
+    edges.push_back(std::is_sorted_until(edges.back(), events_.end(), earlier));
+  }
+  const size_t runs = edges.size() - 1;
+  for (size_t width = 1; width < runs; width *= 2) {
+    for (size_t at = width; at < runs; at += 2 * width) {
+      const auto middle = edges[at];
+      std::inplace_merge(
+          std::upper_bound(edges[at - width], middle, *middle, earlier), middle,
+          std::lower_bound(middle, edges[std::min(at + width, runs)], middle[-1], earlier),
+          earlier);
+    }
   }
 }
 

@@ -54,7 +54,8 @@ void Heap::AddAllocations() {
 }
 
 void Heap::AddLiveBytes(uint32_t type, int64_t time, int64_t Kind::* count) {
-  for (const Kind& kind : kinds_) {
+  for (size_t number = 0; number < kinds(); ++number) {
+    const Kind& kind = kinds_[number];
     const TypedValue bytes = {type, SaturatingMultiply(kind.*count, kind.size)};
     if (bytes.value == 0) continue;
     if (with_timeline_) {
@@ -67,13 +68,14 @@ void Heap::AddLiveBytes(uint32_t type, int64_t time, int64_t Kind::* count) {
 
 void Heap::Finish() {
   AddAllocations();
-  for (Kind& kind : kinds_) {
+  for (size_t number = 0; number < kinds(); ++number) {
+    Kind& kind = kinds_[number];
     if (kind.peaks_seen != peaks_) kind.live_at_peak = kind.live;
   }
   AddLiveBytes(kPeakSpace, peak_time_, &Kind::live_at_peak);
   AddLiveBytes(kInuseSpace, time_, &Kind::live);
   builder_.profile().duration_nanos = time_;
-  kinds_ = std::vector<Kind>();
+  kinds_ = {};
   changed_ = std::vector<size_t>();
 }
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/containers/chunked_list.h"
+#include "base/containers/hash_index.h"
 #include "profile/builder.h"
 #include "profile/named_builder.h"
 
@@ -18,8 +20,13 @@ class Heap {
   Heap(NamedBuilder& builder, bool with_timeline);
 
   // They are numbered from 0.
-  void AddKind(int64_t size, StackId stack) { kinds_.push_back({size, stack}); }
+  void AddKind(int64_t size, StackId stack) { kinds_.Add({size, stack}); }
   size_t kinds() const { return kinds_.size(); }
+
+  // Starts to load a kind, if there is one of that number.
+  void PrefetchKind(size_t number) {
+    if (number < kinds()) Prefetch(&kinds_[number]);
+  }
 
   void Allocate(size_t number) {
     Kind& kind = Change(number);
@@ -84,7 +91,7 @@ class Heap {
 
   NamedBuilder& builder_;
   const bool with_timeline_;
-  std::vector<Kind> kinds_;
+  ChunkedList<Kind> kinds_;
   std::vector<size_t> changed_;
   size_t latest_ = kNone;  // The kind of the latest allocation, unless a release has followed.
   int64_t time_ = 0;

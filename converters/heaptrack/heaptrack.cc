@@ -10,17 +10,23 @@
 
 #include "converters/heaptrack/heaptrack.h"
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "base/concurrency/ordered_pipeline.h"
+#include "base/containers/chunked_list.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "converters/heaptrack/entries.h"
 #include "converters/heaptrack/heap.h"
 #include "converters/named_code/lines.h"
 #include "converters/named_code/named_code.h"
@@ -34,48 +40,6 @@ namespace {
 constexpr uint64_t kNewestFormat = 3;
 constexpr int kMaxLinesBeforeVersion = 8;  // A title, or blank lines.
 constexpr size_t kMaxStringSize = size_t{64} << 10;
-
-// The fields after a line's letter. A bad one reads as 0, and leaves this not ok().
-class Fields {
- public:
-  explicit Fields(absl::string_view line) : at_(line.data() + 1), end_(line.data() + line.size()) {}
-
-  bool ok() const { return ok_; }
-  bool empty() const { return at_ == end_; }
-  bool ended_well() const { return ok_ && empty(); }
-
-  uint64_t Number() {
-    const char* const blanks = at_;
-    while (at_ != end_ && (*at_ == ' ' || *at_ == '\t')) ++at_;
-    const char* const digits = at_;
-    uint64_t number = 0;
-    for (; at_ != end_ && absl::ascii_isxdigit(*at_); ++at_) {
-      number = number << 4 | static_cast<unsigned>((*at_ & 15) + 9 * (*at_ >> 6));
-    }
-    return digits != blanks && at_ != digits && at_ - digits <= 16 ? number : Fail();
-  }
-
-  // Of one of `count` things.
-  size_t Index(size_t count) {
-    const uint64_t index = Number();
-    return index < count ? index : Fail();
-  }
-
-  absl::string_view Rest() const {
-    return absl::StripLeadingAsciiWhitespace({at_, static_cast<size_t>(end_ - at_)});
-  }
-
- private:
-  uint64_t Fail() {
-    ok_ = false;
-    at_ = end_;
-    return 0;
-  }
-
-  const char* at_;
-  const char* end_;
-  bool ok_ = true;
-};
 
 // The format's number, if this is the line "v VERSION [FORMAT]".
 std::optional<uint64_t> FormatOf(absl::string_view line) {
@@ -95,23 +59,19 @@ class Reader {
         diagnostics_(diagnostics),
         options_(options),
         lines_(input),
-        heap_(builder_, options.timeline) {}
+        heap_(builder_, options.timeline) {
+    stacks_.Add({});
+  }
 
   absl::StatusOr<Profile> Read() && {
     RETURN_IF_ERROR(ReadVersion());
-    for (absl::string_view line; lines_.Next(line);) {
-      if (!lines_.has_line_end() && line[0] != '#' && line[0] != 'R') {
-        diagnostics_.Warning(lines_.Error("is cut short; left out this line").message());
-      } else if (!AddLine(line) && !is_in_command_) {
-        return Refusal(line[0]);
-      }
-    }
+    RETURN_IF_ERROR(ReadLines());
     RETURN_IF_ERROR(lines_.Finish(diagnostics_));
     if (strays_ > 0) {
       diagnostics_.Warning(absl::StrCat(input_.name(), ": left out ", Count(strays_, "release"),
                                         " of memory that was not allocated"));
     }
-    stacks_ = std::vector<Stack>();
+    stacks_ = {};
     heap_.Finish();
     ASSIGN_OR_RETURN(Profile profile, FinishProfile(builder_, input_.name()));
     NameProgram(profile, command_, options_.keep_arguments);
@@ -133,6 +93,19 @@ class Reader {
     StackId allocating = kEmptyStack;  // Without operator new, as heaptrack leaves out malloc.
   };
 
+  class BlockJob : public OrderedPipeline::Job {
+   public:
+    BlockJob(std::string block, Reader& reader) : block_(std::move(block)), reader_(reader) {}
+
+    void Run(int /*worker*/) override { entries_ = ReadEntries(block_); }
+    void Commit() override { reader_.AddEntries(entries_, block_); }
+
+   private:
+    std::string block_;
+    std::vector<Entry> entries_;
+    Reader& reader_;
+  };
+
   absl::Status ReadVersion() {
     absl::string_view line;
     for (int i = 0; i <= kMaxLinesBeforeVersion && lines_.Next(line); ++i) {
@@ -147,29 +120,79 @@ class Reader {
     return NotThisFormat(input_, "a heaptrack recording");
   }
 
+  // One thread unpacks, any reads the numbers, and one at a time follows the heap.
+  absl::Status ReadLines() {
+    constexpr size_t kBlockSize = size_t{256} << 10;
+    OrderedPipeline pipeline(options_.threads);
+    std::string block;
+    const auto submit = [&] {
+      pipeline.Submit(std::make_unique<BlockJob>(std::exchange(block, {}), *this));
+    };
+    absl::string_view more;
+    absl::string_view unended;
+    while (!has_failed_ && lines_.NextBlock(more)) {
+      if (!lines_.has_line_end()) {
+        unended = Lines::TakeLine(more);
+        break;
+      }
+      block.append(more.data(), more.size());
+      if (block.size() >= kBlockSize) submit();
+    }
+    submit();
+    pipeline.Wait();
+    lines_.CountLines(line_count_);
+    if (has_failed_) return Refusal(bad_letter_);
+    if (!unended.empty() && unended[0] != '#' && unended[0] != 'R') {
+      lines_.CountLines(1);
+      diagnostics_.Warning(lines_.Error("is cut short; left out this line").message());
+    }
+    return absl::OkStatus();
+  }
+
+  void AddEntries(absl::Span<const Entry> entries, absl::string_view block) {
+    if (has_failed_) return;
+    constexpr size_t kLookAhead = 16;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      if (i + kLookAhead < entries.size()) heap_.PrefetchKind(entries[i + kLookAhead].first);
+      const Entry& entry = entries[i];
+      const absl::string_view line =
+          entry.letter == Entry::kOther ? block.substr(entry.first, entry.second) : "";
+      if ((line.empty() ? AddNumbers(entry) : AddLine(line)) || is_in_command_) continue;
+      line_count_ += i + 1;
+      bad_letter_ = line.empty() ? entry.letter : line[0];
+      has_failed_ = true;
+      return;
+    }
+    line_count_ += entries.size();
+  }
+
+  bool AddNumbers(const Entry& entry) {
+    switch (entry.letter) {
+      case '+':
+        if (entry.first >= heap_.kinds()) return false;
+        heap_.Allocate(entry.first);
+        break;
+      case '-':
+        if (entry.first >= heap_.kinds()) return false;
+        if (!heap_.Release(entry.first)) ++strays_;
+        break;
+      case 'a':
+        if (entry.first >= INT64_MAX || entry.second >= stacks_.size()) return false;
+        heap_.AddKind(static_cast<int64_t>(entry.first), stacks_[entry.second].allocating);
+        break;
+      case 't':
+        if (entry.first >= places_.size() || entry.second >= stacks_.size()) return false;
+        AddStack(entry.first, stacks_[entry.second]);
+        break;
+      default:
+        break;
+    }
+    return true;
+  }
+
   bool AddLine(absl::string_view line) {
     Fields fields(line);
     switch (line[0]) {
-      case '+':
-      case '-': {
-        const size_t kind = fields.Index(heap_.kinds());
-        if (!fields.ended_well()) return false;
-        if (line[0] == '+') {
-          heap_.Allocate(kind);
-        } else if (!heap_.Release(kind)) {
-          ++strays_;
-        }
-        return true;
-      }
-      case 'a': {
-        const uint64_t size = fields.Index(INT64_MAX);
-        const StackId stack = stacks_[fields.Index(stacks_.size())].allocating;
-        if (fields.ended_well()) heap_.AddKind(static_cast<int64_t>(size), stack);
-        break;
-      }
-      case 't':
-        AddStack(fields);
-        break;
       case 'i':
         AddPlace(fields);
         break;
@@ -201,13 +224,10 @@ class Reader {
     return fields.ended_well();
   }
 
-  void AddStack(Fields& fields) {
-    const size_t place = fields.Index(places_.size());
-    const Stack caller = stacks_[fields.Index(stacks_.size())];
-    if (!fields.ended_well()) return;
+  void AddStack(size_t place, Stack caller) {
     const StackId stack =
         place == 0 ? caller.whole : builder_.AddStack(caller.whole, places_[place].location);
-    stacks_.push_back({stack, places_[place].is_allocator ? caller.allocating : stack});
+    stacks_.Add({stack, places_[place].is_allocator ? caller.allocating : stack});
   }
 
   void AddPlace(Fields& fields) {
@@ -251,7 +271,7 @@ class Reader {
   // The number 0 stands for none.
   std::vector<std::string> strings_ = {""};
   std::vector<Place> places_ = {Place()};
-  std::vector<Stack> stacks_ = {Stack()};
+  ChunkedList<Stack> stacks_;
 
   uint64_t format_ = 0;
   std::string command_;
@@ -259,6 +279,9 @@ class Reader {
   bool is_in_command_ = false;
   bool was_attached_ = false;
   uint64_t strays_ = 0;
+  size_t line_count_ = 0;  // After the version, up to and with a bad one.
+  char bad_letter_ = 0;
+  std::atomic<bool> has_failed_ = false;
   std::vector<NamedFrame> symbols_;  // Scratch, kept for its memory.
 };
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "tests/support/reader_cases.h"
 #include "tests/support/status_matchers.h"
@@ -27,6 +28,23 @@ TEST(HeaptrackTest, ReplaysTheAllocations) {
                   {"cut in a line", head + "+ 0\n+", {{"main", {16, 1, 16, 0, 16}}}, "cut"},
                   {"another format", "Dear reader,\n", {}, "is not"},
               });
+}
+
+TEST(HeaptrackTest, ManyBlocksGiveTheSameOnAnyThreads) {
+  constexpr int64_t kRounds = 80000;
+  std::string text = kHead;
+  for (int i = 0; i < kRounds; ++i) text += "+ 0\n\n+ 1\r\n- 1\n";
+  const std::string next_line = absl::StrCat("in:", 12 + 4 * kRounds, ": ");
+  for (const int threads : {1, 3}) {
+    ASSERT_OK_AND_ASSIGN(const Profile profile, ConvertBytes(ConvertHeaptrack, text, {threads}));
+    EXPECT_EQ(StacksOf(profile),
+              (Stacks{{"main", {16 * kRounds, kRounds, 16 * kRounds, 0, 16 * kRounds}},
+                      {"main;grow", {256, kRounds, 256 * kRounds, kRounds, 0}}}));
+    for (const char* bad : {"+ 2\n", "t 1 100000001\n", "- x\n"}) {
+      EXPECT_THAT(ConvertBytes(ConvertHeaptrack, text + bad + text, {threads}),
+                  FailsWith(next_line + "the line is damaged"));
+    }
+  }
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 namespace profconv {
 
-void Lines::DropByteOrderMark(absl::string_view& line) {
-  absl::ConsumePrefix(&line, kByteOrderMark);
+absl::string_view Lines::WithoutByteOrderMark(absl::string_view line) {
+  return absl::StripPrefix(line, kByteOrderMark);
 }
 
 bool Lines::ReadBlock() {
@@ -32,10 +32,15 @@ bool Lines::ReadBlock() {
     }
     searched = more->size();
   }
-  ++number_;
-  status_ = Error(absl::StrCat("the line is longer than the limit of ",
-                               LineReader::kMaxLineSize >> 20, " MiB"));
+  is_too_long_ = true;
   return false;
+}
+
+absl::Status Lines::status() const {
+  if (!is_too_long_) return status_;
+  return absl::InvalidArgumentError(absl::StrCat(input_.name(), ":", number_ + 1,
+                                                 ": the line is longer than the limit of ",
+                                                 LineReader::kMaxLineSize >> 20, " MiB"));
 }
 
 absl::Status Lines::Error(absl::string_view problem) const {
@@ -43,7 +48,7 @@ absl::Status Lines::Error(absl::string_view problem) const {
 }
 
 absl::Status Lines::Finish(Diagnostics& diagnostics) const {
-  if (!absl::IsDataLoss(status_)) return status_;
+  if (!absl::IsDataLoss(status_)) return status();
   diagnostics.Warning(absl::StrCat(status_.message(), "; kept ", Count(number_, "line")));
   return absl::OkStatus();
 }

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -24,22 +26,36 @@ class Lines {
   bool Next(absl::string_view& line) {
     do {
       if (block_.empty() && !ReadBlock()) return false;
-      const char* begin = block_.data();
-      const char* end = begin + block_.find('\n');
-      block_.remove_prefix(end + 1 - begin);
+      line = TakeLine(block_);
       ++number_;
-      while (end != begin && IsBlank(end[-1])) --end;
-      while (begin != end && IsBlank(*begin)) ++begin;
-      line = {begin, static_cast<size_t>(end - begin)};
-      if (!line.empty() && line[0] == '\xef') DropByteOrderMark(line);
     } while (line.empty());
     return true;
+  }
+
+  // For a reader that works on several threads, in the place of Next: some whole lines, which
+  // TakeLine takes apart. Tell CountLines how many were used, before asking for errors.
+  bool NextBlock(absl::string_view& block) {
+    if (block_.empty() && !ReadBlock()) return false;
+    block = std::exchange(block_, {});
+    return true;
+  }
+  void CountLines(int64_t count) { number_ += count; }
+
+  // The first line of a block, which may be empty.
+  static absl::string_view TakeLine(absl::string_view& block) {
+    const char* begin = block.data();
+    const char* end = static_cast<const char*>(std::memchr(begin, '\n', block.size()));
+    block.remove_prefix(end + 1 - begin);
+    while (end != begin && IsBlank(end[-1])) --end;
+    while (begin != end && IsBlank(*begin)) ++begin;
+    absl::string_view line(begin, end - begin);
+    return !line.empty() && line[0] == '\xef' ? WithoutByteOrderMark(line) : line;
   }
 
   // Whether the last line given had its end. If not, it may have been cut in a name or a number.
   bool has_line_end() const { return last_line_.empty(); }
 
-  const absl::Status& status() const { return status_; }
+  absl::Status status() const;
 
   // "NAME:LINE: PROBLEM", of the last line given.
   absl::Status Error(absl::string_view problem) const;
@@ -49,7 +65,7 @@ class Lines {
 
  private:
   static bool IsBlank(char c) { return c == ' ' || c == '\r' || c == '\t'; }
-  static void DropByteOrderMark(absl::string_view& line);
+  static absl::string_view WithoutByteOrderMark(absl::string_view line);
   bool ReadBlock();
 
   Input& input_;
@@ -57,6 +73,7 @@ class Lines {
   int64_t number_ = 0;
   std::string last_line_;  // With an end added, if it had none.
   absl::Status status_;
+  bool is_too_long_ = false;  // The line after the last one given.
 };
 
 }  // namespace profconv
