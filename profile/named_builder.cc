@@ -51,16 +51,21 @@ class NamedBuilder::State {
   }
 
   StackId AddStack(StackId parent, LocationId frame) {
-    // Most stacks lead to only one other, which so needs no place in the index.
-    StackId& first = nodes_[parent].first_child;
+    // Most stacks lead to only a few others, which are listed and so need no place in the index.
+    constexpr int kMaxListed = 4;
     const auto next = static_cast<StackId>(nodes_.size());
-    if (first == kEmptyStack) first = next;
-    const StackId id =
-        first == next || nodes_[first].frame == frame
-            ? first
-            : node_index_.FindOrAdd(HashWord(0, Pair(parent, frame)), next, [&](StackId other) {
-                return nodes_[other].parent == parent && nodes_[other].frame == frame;
-              });
+    StackId* link = &nodes_[parent].first_child;
+    int listed = 0;
+    for (; *link != kEmptyStack; link = &nodes_[*link].next_sibling, ++listed) {
+      if (nodes_[*link].frame == frame) return *link;
+    }
+    const StackId id = listed < kMaxListed ? * link = next
+                                           : node_index_.FindOrAdd(
+                                                 HashWord(0, Pair(parent, frame)), next,
+                                                 [&](StackId other) {
+                                                   return nodes_[other].parent == parent &&
+                                                          nodes_[other].frame == frame;
+                                                 });
     if (id == next) nodes_.Add({parent, frame, nodes_[parent].depth + 1});
     return id;
   }
@@ -125,6 +130,7 @@ class NamedBuilder::State {
     LocationId frame = 0;
     uint32_t depth = 0;
     uint32_t first_child = kEmptyStack;  // In Finish: a sample whose stack has this one in it.
+    StackId next_sibling = kEmptyStack;
     uint32_t first_sample = kNoSample;
   };
 

@@ -17,6 +17,12 @@ size_t SampleTable::Add(absl::Span<const LocationId> stack, LabelSetId labels) {
   return size() - 1;
 }
 
+void SampleTable::Reserve(size_t samples) {
+  stacks_.Reserve(samples);
+  label_set_of_.reserve(samples);
+  values_.Reserve(samples);
+}
+
 size_t Profile::AddSampleType(absl::string_view type, absl::string_view unit) {
   sample_types.push_back({strings.Intern(type), strings.Intern(unit)});
   samples.Widen(sample_types.size());

@@ -149,6 +149,9 @@ class SampleTable {
   // Appends a sample whose `width()` values are zero, and gives its index.
   size_t Add(absl::Span<const LocationId> stack, LabelSetId labels = kNoLabels);
 
+  // Makes room for this many samples in all, which saves time and memory where they are many.
+  void Reserve(size_t samples);
+
   // The number of values in each sample.
   size_t width() const { return values_.width(); }
 

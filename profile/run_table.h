@@ -22,6 +22,8 @@ class RunTable {
     return {blocks_[run.block].data() + run.offset, run.size};
   }
 
+  void Reserve(size_t runs) { runs_.reserve(runs); }
+
   void Add(absl::Span<const T> items) { runs_.push_back(Keep(items)); }
 
   // The old items' memory is not reclaimed.

@@ -19,6 +19,10 @@ struct ValueTable::Guard {
   std::mutex mutex;
 };
 
+void ValueTable::Reserve(size_t rows) {
+  is_sparse() ? sparse_.reserve(rows) : dense_.reserve(rows * width_);
+}
+
 void ValueTable::AddRow() {
   ++rows_;
   is_sparse() ? sparse_.resize(rows_) : dense_.resize(rows_ * width_);

@@ -22,6 +22,7 @@ class ValueTable {
  public:
   size_t width() const { return width_; }
 
+  void Reserve(size_t rows);
   void AddRow();
   void Widen(size_t width);
 

@@ -78,7 +78,7 @@ inline void Matcher::Close() {
 
 bool Matcher::Match(const Tokens& tokens) {
   using Kind = Tokens::Kind;
-  const char* text = tokens.text().data();
+  const char* text = tokens.text();
   const auto next_text = [&](size_t size) {
     return absl::string_view(std::exchange(text, text + size), size);
   };

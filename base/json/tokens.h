@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string>
 
@@ -34,16 +35,20 @@ class Tokens {
     int64_t number;  // The bits of a real, or the size of a text or key.
   };
 
-  bool is_full() const { return size_ == kCapacity || text_.size() >= kEnoughText; }
+  bool is_full() const { return size_ == kCapacity || text_size_ >= kEnoughText; }
 
   // It must not be full.
   void Add(Kind kind, uint64_t byte, int64_t number) {
     list_[size_++] = {byte << 8 | static_cast<uint8_t>(kind), number};
   }
-  void AddText(const char* text, size_t size) { text_.append(text, size); }
+  void AddText(const char* text, size_t size) {
+    if (text_.size() - text_size_ < size) text_.resize(2 * text_size_ + size);
+    std::memcpy(text_.data() + text_size_, text, size);
+    text_size_ += size;
+  }
 
   absl::Span<const Token> list() const { return {list_.get(), size_}; }
-  const std::string& text() const { return text_; }  // Of the texts and keys, one after another.
+  const char* text() const { return text_.data(); }  // Of the texts and keys, one after another.
 
  private:
   static constexpr size_t kCapacity = size_t{16} << 10;
@@ -52,6 +57,7 @@ class Tokens {
   std::unique_ptr<Token[]> list_{new Token[kCapacity]};  // Not zeroed: most documents are short.
   size_t size_ = 0;
   std::string text_;
+  size_t text_size_ = 0;
 };
 
 }  // namespace profconv::json

@@ -22,54 +22,60 @@ Heap::Heap(NamedBuilder& builder, bool with_timeline)
 
 void Heap::SetTime(int64_t time) {
   if (time <= time_) return;
-  if (with_timeline_) AddAllocations();
+  EndTick();
   time_ = time;
 }
 
 // In the timeline, the kinds of one stack share an event for each tick of heaptrack's clock.
-void Heap::AddAllocations() {
-  if (with_timeline_) {
-    std::stable_sort(changed_.begin(), changed_.end(),
-                     [&](size_t a, size_t b) { return kinds_[a].stack < kinds_[b].stack; });
-  }
-  for (size_t at = 0; at < changed_.size();) {
-    const StackId stack = kinds_[changed_[at]].stack;
-    TypedValue values[] = {{kAllocObjects, 0}, {kAllocSpace, 0}, {kTemporaryObjects, 0}};
-    for (; at < changed_.size() && kinds_[changed_[at]].stack == stack; ++at) {
-      Kind& kind = kinds_[changed_[at]];
-      values[0].value += kind.allocations;
-      values[1].value =
-          SaturatingAdd(values[1].value, SaturatingMultiply(kind.allocations, kind.size));
-      values[2].value += kind.temporary;
-      kind.allocations = kind.temporary = 0;
-      kind.is_listed = false;
-    }
-    if (with_timeline_) {
-      builder_.AddAt(time_, kUnknownThread, stack, kNoLabels, values);
-    } else {
-      builder_.Add(stack, kNoLabels, values);
-    }
+void Heap::EndTick() {
+  const auto by_stack = [&](size_t a, size_t b) { return kinds_[a].stack < kinds_[b].stack; };
+  std::stable_sort(changed_.begin(), changed_.end(), by_stack);
+  for (auto first = changed_.begin(); first != changed_.end();) {
+    const auto end =
+        std::find_if(first, changed_.end(), [&](size_t other) { return by_stack(*first, other); });
+    AddAllocations(absl::MakeConstSpan(&*first, end - first));
+    first = end;
   }
   changed_.clear();
+}
+
+// The kinds are of one stack.
+void Heap::AddAllocations(absl::Span<const size_t> kinds) {
+  TypedValue values[] = {{kAllocObjects, 0}, {kAllocSpace, 0}, {kTemporaryObjects, 0}};
+  for (const size_t number : kinds) {
+    Kind& kind = kinds_[number];
+    values[0].value += kind.allocations;
+    values[1].value =
+        SaturatingAdd(values[1].value, SaturatingMultiply(kind.allocations, kind.size));
+    values[2].value += kind.temporary;
+    kind.allocations = kind.temporary = 0;
+    kind.is_listed = false;
+  }
+  Add(time_, kinds_[kinds[0]].stack, values);
+}
+
+void Heap::Add(int64_t time, StackId stack, absl::Span<const TypedValue> values) {
+  if (with_timeline_) {
+    builder_.AddAt(time, kUnknownThread, stack, kNoLabels, values);
+  } else {
+    builder_.Add(stack, kNoLabels, values);
+  }
 }
 
 void Heap::AddLiveBytes(uint32_t type, int64_t time, int64_t Kind::* count) {
   for (size_t number = 0; number < kinds(); ++number) {
     const Kind& kind = kinds_[number];
     const TypedValue bytes = {type, SaturatingMultiply(kind.*count, kind.size)};
-    if (bytes.value == 0) continue;
-    if (with_timeline_) {
-      builder_.AddAt(time, kUnknownThread, kind.stack, kNoLabels, {bytes});
-    } else {
-      builder_.Add(kind.stack, kNoLabels, {bytes});
-    }
+    if (bytes.value != 0) Add(time, kind.stack, {bytes});
   }
 }
 
 void Heap::Finish() {
-  AddAllocations();
+  EndTick();
+  builder_.profile().samples.Reserve(kinds());
   for (size_t number = 0; number < kinds(); ++number) {
     Kind& kind = kinds_[number];
+    if (kind.allocations != 0) AddAllocations({number});
     if (kind.peaks_seen != peaks_) kind.live_at_peak = kind.live;
   }
   AddLiveBytes(kPeakSpace, peak_time_, &Kind::live_at_peak);

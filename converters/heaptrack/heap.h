@@ -79,20 +79,22 @@ class Heap {
       kind.peaks_seen = peaks_;
       kind.live_at_peak = kind.live;
     }
-    if (!kind.is_listed) {
+    if (with_timeline_ && !kind.is_listed) {
       kind.is_listed = true;
       changed_.push_back(number);
     }
     return kind;
   }
 
-  void AddAllocations();
+  void EndTick();
+  void AddAllocations(absl::Span<const size_t> kinds);
+  void Add(int64_t time, StackId stack, absl::Span<const TypedValue> values);
   void AddLiveBytes(uint32_t type, int64_t time, int64_t Kind::* count);
 
   NamedBuilder& builder_;
   const bool with_timeline_;
   ChunkedList<Kind> kinds_;
-  std::vector<size_t> changed_;
+  std::vector<size_t> changed_;  // Since the last tick of a timeline.
   size_t latest_ = kNone;  // The kind of the latest allocation, unless a release has followed.
   int64_t time_ = 0;
   int64_t live_bytes_ = 0;

@@ -178,6 +178,9 @@ absl::Status AddRecordings(std::vector<Recording> recordings, bool with_timeline
   const bool is_heap = !has_cpu && recordings.size() == 1 && recordings[0].is_heap;
   if (has_cpu) builder.AddSampleType("cpu", "nanoseconds");
   builder.AddSampleType(is_heap ? "inuse_space" : "samples", is_heap ? "bytes" : "count");
+  size_t nodes = 0;
+  for (const Recording& recording : recordings) nodes += recording.nodes.size();
+  builder.profile().samples.Reserve(nodes);
   Adder adder(has_cpu, with_timeline, builder, skipped);
   for (Recording& recording : recordings) {
     if (absl::Status status = adder.Add(std::move(recording)); !status.ok()) return status;
