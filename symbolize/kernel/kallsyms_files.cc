@@ -64,6 +64,11 @@ SharedKallsyms KallsymsFiles::Live(Extent extent) {
   return live_;
 }
 
+void KallsymsFiles::ForgetModules() {
+  const std::lock_guard<std::mutex> lock(live_mutex_);
+  if (!live_rest_.valid()) live_ = nullptr;
+}
+
 void KallsymsFiles::Preload() {
   const std::string copy =
       absl::StrCat(perf_cache_, "/[kernel.kallsyms]/", LiveKernelBuildId(), "/kallsyms");

@@ -33,6 +33,9 @@ class KallsymsFiles {
   // The running kernel's, to at least that extent. It may be empty.
   SharedKallsyms Live(Extent extent = Extent::kAll);
 
+  // Modules come and go, so a list that has them must not outlast the work that it was read for.
+  void ForgetModules();
+
   // Reads what naming the running kernel's own code will take.
   void Preload();
 

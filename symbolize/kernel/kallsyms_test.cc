@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "symbolize/kernel/kallsyms_files.h"
 
 namespace profconv {
 namespace {
@@ -133,6 +134,15 @@ TEST(KallsymsTest, TellsAnotherBootByStraySamples) {
     addresses.insert(addresses.end(), c.others, RuntimeAddress(c.other));
     EXPECT_EQ(Kallsyms(c.text).CanHold(addresses), c.want) << c.what;
   }
+}
+
+TEST(KallsymsFilesTest, ReadsTheRunningKernelOnceUntilItsModulesMayHaveChanged) {
+  KallsymsFiles files("", "");
+  const SharedKallsyms first = files.Live();
+  EXPECT_EQ(files.Live(KallsymsFiles::Extent::kOwnCode), first);
+  EXPECT_EQ(files.Live(), first);
+  files.ForgetModules();
+  EXPECT_NE(files.Live(), first);
 }
 
 }  // namespace

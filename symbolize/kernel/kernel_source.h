@@ -17,6 +17,7 @@ namespace profconv {
 class KernelSource : public SymbolSource {
  public:
   KernelSource(const Profile& profile, BinaryFinder& finder);
+  ~KernelSource() override { finder_.kallsyms().ForgetModules(); }
 
   absl::Status Resolve(const SourceContext& context, absl::Span<Batch> batches) override;
 
