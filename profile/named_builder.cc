@@ -59,13 +59,14 @@ class NamedBuilder::State {
     for (; *link != kEmptyStack; link = &nodes_[*link].next_sibling, ++listed) {
       if (nodes_[*link].frame == frame) return *link;
     }
-    const StackId id = listed < kMaxListed ? * link = next
-                                           : node_index_.FindOrAdd(
-                                                 HashWord(0, Pair(parent, frame)), next,
-                                                 [&](StackId other) {
-                                                   return nodes_[other].parent == parent &&
-                                                          nodes_[other].frame == frame;
-                                                 });
+    StackId id = next;
+    if (listed < kMaxListed) {
+      *link = next;
+    } else {
+      id = node_index_.FindOrAdd(HashWord(0, Pair(parent, frame)), next, [&](StackId other) {
+        return nodes_[other].parent == parent && nodes_[other].frame == frame;
+      });
+    }
     if (id == next) nodes_.Add({parent, frame, nodes_[parent].depth + 1});
     return id;
   }

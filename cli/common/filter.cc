@@ -21,7 +21,7 @@ namespace profconv::cli {
 namespace {
 
 // glibc would hand each large buffer back to the kernel, and the next would fault its pages in
-// anew.
+// anew. Huge pages are no cure: a virtual machine's host may take back each one that is freed.
 void KeepFreedMemory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
