@@ -107,8 +107,8 @@ class NamedBuilder::State {
     for (const auto& [key, sample] : std::exchange(samples_, {})) {
       twins.emplace_back(sample, nodes_[key >> 32].first_sample);
     }
-    // From the last node down, since no earlier one needs it, and its memory can hold the stacks.
     for (StackId id = 0; id < nodes_.size(); ++id) nodes_[id].first_child = kNoSample;
+    // From the last node down, since no earlier one needs it, and its memory can hold the stacks.
     for (; nodes_.size() > 1; nodes_.RemoveLast()) {
       const auto id = static_cast<StackId>(nodes_.size() - 1);
       PrefetchBelow(id);

@@ -9,28 +9,18 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/string_view.h"
+#include "converters/named_code/line_cursor.h"
 
 namespace profconv::heaptrack {
 
-// The fields after a line's letter. A bad one reads as 0, and leaves this not ok().
-class Fields {
+// The fields after a line's letter.
+class Fields : public LineCursor {
  public:
-  explicit Fields(absl::string_view line) : at_(line.data() + 1), end_(line.data() + line.size()) {}
+  explicit Fields(absl::string_view line) : LineCursor(line) { ++at_; }
 
-  bool ok() const { return ok_; }
-  bool empty() const { return at_ == end_; }
-  bool ended_well() const { return ok_ && empty(); }
+  bool ended_well() const { return ok() && empty(); }
 
-  uint64_t Number() {
-    const char* const blanks = at_;
-    while (at_ != end_ && (*at_ == ' ' || *at_ == '\t')) ++at_;
-    const char* const digits = at_;
-    uint64_t number = 0;
-    for (; at_ != end_ && absl::ascii_isxdigit(*at_); ++at_) {
-      number = number << 4 | static_cast<unsigned>((*at_ & 15) + 9 * (*at_ >> 6));
-    }
-    return digits != blanks && at_ != digits && at_ - digits <= 16 ? number : Fail();
-  }
+  uint64_t Number() { return SkipBlanks() ? Hex() : Fail(); }
 
   // Of one of `count` things.
   size_t Index(size_t count) {
@@ -41,17 +31,6 @@ class Fields {
   absl::string_view Rest() const {
     return absl::StripLeadingAsciiWhitespace({at_, static_cast<size_t>(end_ - at_)});
   }
-
- private:
-  uint64_t Fail() {
-    ok_ = false;
-    at_ = end_;
-    return 0;
-  }
-
-  const char* at_;
-  const char* end_;
-  bool ok_ = true;
 };
 
 // A line. Nearly all are one of `+ KIND`, `- KIND`, `t PLACE CALLER` and `a SIZE STACK`.

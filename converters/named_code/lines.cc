@@ -38,13 +38,12 @@ bool Lines::ReadBlock() {
 
 absl::Status Lines::status() const {
   if (!is_too_long_) return status_;
-  return absl::InvalidArgumentError(absl::StrCat(input_.name(), ":", number_ + 1,
-                                                 ": the line is longer than the limit of ",
-                                                 LineReader::kMaxLineSize >> 20, " MiB"));
+  return ErrorAt(number_ + 1, absl::StrCat("the line is longer than the limit of ",
+                                           LineReader::kMaxLineSize >> 20, " MiB"));
 }
 
-absl::Status Lines::Error(absl::string_view problem) const {
-  return absl::InvalidArgumentError(absl::StrCat(input_.name(), ":", number_, ": ", problem));
+absl::Status Lines::ErrorAt(int64_t line, absl::string_view problem) const {
+  return absl::InvalidArgumentError(absl::StrCat(input_.name(), ":", line, ": ", problem));
 }
 
 absl::Status Lines::Finish(Diagnostics& diagnostics) const {

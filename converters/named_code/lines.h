@@ -58,7 +58,7 @@ class Lines {
   absl::Status status() const;
 
   // "NAME:LINE: PROBLEM", of the last line given.
-  absl::Status Error(absl::string_view problem) const;
+  absl::Status Error(absl::string_view problem) const { return ErrorAt(number_, problem); }
 
   // For a reader that can do with the lines so far: damaged packing becomes a warning.
   absl::Status Finish(Diagnostics& diagnostics) const;
@@ -67,6 +67,7 @@ class Lines {
   static bool IsBlank(char c) { return c == ' ' || c == '\r' || c == '\t'; }
   static absl::string_view WithoutByteOrderMark(absl::string_view line);
   bool ReadBlock();
+  absl::Status ErrorAt(int64_t line, absl::string_view problem) const;
 
   Input& input_;
   absl::string_view block_;  // Whole lines.
